@@ -1,0 +1,61 @@
+import pytest
+
+from tests.support.chromium import Chromium, Person, Screen
+from tests.support.daemon import Daemon
+from tests.support.site import Site
+from tests.support.waiting import eventually
+
+
+@pytest.fixture(scope="session")
+def screen():
+    with Screen() as screen:
+        yield screen
+
+
+@pytest.fixture(scope="session")
+def site():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture(scope="session")
+def chromium(screen, tmp_path_factory):
+    with Chromium(tmp_path_factory.mktemp("browser"), screen) as chromium:
+        yield chromium
+
+
+@pytest.fixture(scope="session")
+def person(chromium):
+    with Person(chromium) as person:
+        yield person
+
+
+@pytest.fixture(scope="session")
+def persons_tab(person, site):
+    """The address and id of the tab that the person keeps in front."""
+    url = site.page("<title>My mail</title><textarea autofocus></textarea>", host="mail.test")
+    return url, person.open(url)
+
+
+@pytest.fixture(scope="session")
+def shared_daemon(chromium, tmp_path_factory):
+    with Daemon(tmp_path_factory.mktemp("home"), chromium) as daemon:
+        yield daemon
+
+
+@pytest.fixture
+def api(shared_daemon, person, persons_tab):
+    """The daemon on a headed browser. A test that ends with the person's tab not in front fails."""
+    url, target = persons_tab
+    yield shared_daemon
+    try:
+        eventually(lambda: url in person.front_urls(), 2)
+    finally:
+        shared_daemon.close_agent_tabs()
+        person.send("Target.activateTarget", targetId=target)
+
+
+@pytest.fixture
+def open_page(api, site):
+    """Serves the HTML and opens it in an agent tab."""
+    return lambda html, **options: api.open(site.page(html, **options))
