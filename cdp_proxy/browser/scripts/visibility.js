@@ -1,0 +1,130 @@
+// Decides what a person can see of an element, given what was decided for its parent.
+
+import { flatContains, flatParent, unclobbered } from "./dom.js";
+
+const NEVER_RENDERED = new Set(["noscript", "title", "desc", "metadata", "defs", "symbol", "style", "script"]);
+const NATIVE_FIELDS = new Set(["input", "select", "textarea"]);
+const FRAME_TAGS = new Set(["iframe", "frame", "object", "embed"]);
+const REPLACED_TAGS = new Set([...FRAME_TAGS, ...NATIVE_FIELDS, "video", "audio", "canvas", "progress", "meter"]);
+
+/**
+ * What is known of one rendered element, or null when neither it nor anything in it is rendered.
+ * element    the element itself
+ * dom        the same, for reading properties (see `unclobbered`)
+ * tag        its lower-case name
+ * style      its computed style, and `display` from it
+ * block      whether it starts a line of its own (table cells and flex items do)
+ * shown      whether a person can see it; when false, something inside it may still be shown
+ * concealed  not shown only because it is transparent, clipped away or off the page
+ * frame      whether it can hold another document
+ * parent     the box of its parent in the flat tree
+ */
+export function makeBox(element, parent) {
+  const dom = unclobbered(element);
+  const tag = dom.localName;
+  if (NEVER_RENDERED.has(tag)) return null;
+  const style = getComputedStyle(element);
+  const display = style.display;
+  if (display === "none" || display === "") return null;
+  const box = {
+    element,
+    dom,
+    tag,
+    style,
+    display,
+    parent,
+    block: display !== "inline" && !/^(inline|contents|ruby|math)/.test(display),
+    frame: FRAME_TAGS.has(tag),
+    shown: true,
+    concealed: false,
+    transparent: parent !== null && parent.transparent,
+    clipper: parent && parent.clipper,
+  };
+  if (display !== "contents") {
+    // Custom checkboxes and upload buttons are drawn over a native field that is itself invisible.
+    if (!NATIVE_FIELDS.has(tag) && style.opacity === "0" && !isAboutToFadeIn(box)) box.transparent = true;
+    if (display !== "inline" || box.frame) findClipper(box);
+  }
+  const visible = style.visibility === "visible";
+  box.concealed = visible && (box.transparent || box.clipper !== null);
+  box.shown = visible && !box.concealed;
+  return box;
+}
+
+/** Dialogs fade in as they open, and articles as they are scrolled to. */
+function isAboutToFadeIn({ dom, style }) {
+  const endsOpaque = (animation) =>
+    animation.playState === "running" && Number(animation.effect.getKeyframes().at(-1)?.opacity) > 0;
+  if (dom.getAnimations().some(endsOpaque)) return true;
+  const slidesIn = style.transform !== "none" && style.transitionDuration !== "0s";
+  return slidesIn && !isOutOfFlow(style.position) && dom.getBoundingClientRect().top >= innerHeight;
+}
+
+function isOutOfFlow(position) {
+  return position === "absolute" || position === "fixed";
+}
+
+function findClipper(box) {
+  const { dom, style, tag } = box;
+  if (tag === "html" || tag === "body") return;
+  const position = style.position;
+  if (box.clipper && escapesClipper(box, position)) box.clipper = null;
+  if (box.clipper || NATIVE_FIELDS.has(tag)) return;
+  const floats = isOutOfFlow(position);
+  if (!floats && style.overflow === "visible") return;
+  const { width, height, right, bottom } = dom.getBoundingClientRect();
+  const squeezed = (width <= 1 && style.overflowX !== "visible") || (height <= 1 && style.overflowY !== "visible");
+  const farOff = floats && Math.min(right + scrollX, bottom + scrollY) < -500 && !isScrolledAway(box);
+  if (squeezed || farOff || (floats && isCutAway(style))) box.clipper = box;
+}
+
+function escapesClipper({ dom, clipper }, position) {
+  if (position === "fixed") return true;
+  return position === "absolute" && !flatContains(clipper.element, dom.offsetParent ?? null);
+}
+
+function isScrolledAway(box) {
+  for (let outer = box.parent; outer?.parent; outer = outer.parent) {
+    if (outer.dom.scrollTop || outer.dom.scrollLeft) return true;
+  }
+  return false;
+}
+
+function isCutAway(style) {
+  return (
+    /^rect\(([01]px,? ?){4}\)$/.test(style.clip) ||
+    /^inset\((50|100)%\)$/.test(style.clipPath) ||
+    style.transform.startsWith("matrix(0, 0, 0, 0,")
+  );
+}
+
+/** The only child that a box renders (an element, or null for none), or undefined if it renders them all. */
+export function soleRenderedChild({ dom, tag, display, style }) {
+  if (REPLACED_TAGS.has(tag)) return null;
+  if (tag === "details" && !dom.open) return dom.querySelector(":scope > summary");
+  if (display !== "inline" && display !== "contents" && style.contentVisibility === "hidden") return null;
+  return undefined;
+}
+
+/** The box of any element, or null when it is not rendered. */
+export function boxOf(element) {
+  const lineage = [];
+  for (let outer = element; outer; outer = flatParent(outer)) lineage.push(outer);
+  let box = null;
+  for (const inner of lineage.reverse()) {
+    const sole = box ? soleRenderedChild(box) : undefined;
+    if (sole !== undefined && sole !== inner) return null;
+    box = makeBox(inner, box);
+    if (!box) return null;
+  }
+  return box;
+}
+
+/** Whether the element or its content takes up room. */
+export function hasArea({ dom, element }) {
+  const filled = ({ width, height }) => width > 0 && height > 0;
+  if (filled(dom.getBoundingClientRect())) return true;
+  const content = new Range();
+  content.selectNodeContents(dom.shadowRoot ?? element);
+  return filled(content.getBoundingClientRect());
+}
