@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.apps import serve_django_admin, serve_python_docs, serve_web_apps
 from tests.support.chromium import Chromium, Person, Screen
 from tests.support.daemon import Daemon
 from tests.support.site import Site
@@ -59,3 +60,21 @@ def api(shared_daemon, person, persons_tab):
 def open_page(api, site):
     """Serves the HTML and opens it in an agent tab."""
     return lambda html, **options: api.open(site.page(html, **options))
+
+
+@pytest.fixture(scope="session")
+def web_apps():
+    with serve_web_apps() as apps:
+        yield apps
+
+
+@pytest.fixture(scope="session")
+def django_admin():
+    with serve_django_admin() as admin:
+        yield admin
+
+
+@pytest.fixture(scope="session")
+def python_docs():
+    with serve_python_docs() as docs:
+        yield docs
