@@ -1,0 +1,241 @@
+// Turns the walk into the lines of a snapshot.
+
+import { hasMouseListener } from "./clickable.js";
+import { controlLine, shownName } from "./describe.js";
+import { frameIdOf, idOf } from "./elements.js";
+import { mergeHeading, mergeRow, settleClickable } from "./merging.js";
+import { nameOf } from "./names.js";
+import { isControlRole, roleOf } from "./roles.js";
+import { hasArea } from "./visibility.js";
+import { isVisible, walk } from "./walk.js";
+import { hasWords, inQuotes, oneLine, shortened } from "./wording.js";
+
+const NOTICE_CLASS = /(^|[\s_-])(errors?|errorlist|errornote|invalid|alert|danger|toast|flash|messagelist)($|[\s_-])/i;
+const NOTICE_LENGTH = 400;
+
+/**
+ * Each line has a `kind` (text, heading, row, control, dialog or frame), its `text` and `element`, and
+ * may have an `id` for its ref, a control's `role` and `name`, a `frameId`, and the flags `alert` and `main`.
+ */
+export function pageLines(root) {
+  const writer = new LineWriter(root);
+  walk(root, writer);
+  writer.endLine();
+  return writer.lines;
+}
+
+class LineWriter {
+  lines = [];
+  pending = "";
+  pendingBox = null;
+  labelIndex = new Map();
+  /** How many lines so far are structure that a table row cannot swallow. */
+  structures = 0;
+  /** One for each open element. `said` collects the text that a control's own line speaks for. */
+  scope = { said: null, pointer: false, main: false, alert: false, row: null, preformatted: false };
+
+  constructor(root) {
+    this.root = root;
+  }
+
+  enter(box) {
+    const outer = this.scope;
+    const { said, pointer, main, alert, row, preformatted } = outer;
+    const role = roleOf(box.dom, box.tag);
+    if (box.block || box.tag === "br") this.endLine();
+    this.scope = { outer, said, pointer, main, alert, row, preformatted, finish: null };
+    if (box.tag === "pre") this.scope.preformatted = true;
+    if (isControlRole(role)) this.enterControl(box, role);
+    else if (box.frame) this.enterFrame(box);
+    else if (box.tag === "label" && box.dom.control) this.enterLabel(box);
+    else if (said === null) {
+      this.watchForClicks(box);
+      if (role) this.enterStructure(box, role);
+      if (!this.scope.alert) this.watchForNotice(box);
+    }
+  }
+
+  text(data, box) {
+    if (this.scope.said) {
+      this.scope.said.push(data);
+    } else if (this.pending || this.scope.preformatted || data.trim()) {
+      this.pending += data;
+      this.pendingBox ??= box;
+    }
+  }
+
+  leave(box) {
+    if (box.block || this.scope.finish) this.endLine();
+    this.scope.finish?.();
+    this.scope = this.scope.outer;
+  }
+
+  endLine() {
+    const { pending, pendingBox, scope } = this;
+    scope.said?.push(" ");
+    if (!pending) return;
+    this.pending = "";
+    this.pendingBox = null;
+    for (const part of scope.preformatted ? pending.split("\n") : [pending]) {
+      const text = oneLine(part);
+      // What is left between links is mostly commas and bars.
+      if (!text || (/^[\s,.;:|·•»›/()]+$/.test(text) && this.lines.at(-1)?.kind === "control")) continue;
+      this.add("text", scope.preformatted ? part.match(/^[ \t]*/)[0] + text : text, pendingBox.element);
+    }
+  }
+
+  add(kind, text, element) {
+    const { alert, main } = this.scope;
+    const line = { kind, text, element, id: 0, role: "", name: "", frameId: null, alert, main };
+    this.lines.push(line);
+    return line;
+  }
+
+  /** Runs `step(index of the element's first line)` when the element ends, before any added earlier. */
+  afterwards(step) {
+    this.endLine();
+    const start = this.lines.length;
+    const earlier = this.scope.finish;
+    this.scope.finish = () => {
+      step(start);
+      earlier?.();
+    };
+  }
+
+  addControl(element, role, name) {
+    this.endLine();
+    const line = this.add("control", controlLine(element, role, name, element === this.root), element);
+    return Object.assign(line, { id: idOf(element), role, name: shownName(name) });
+  }
+
+  enterControl(box, role) {
+    this.scope.pointer = true;
+    if (!isReachable(box)) return;
+    const name = nameOf(box.element, role, this.labelIndex);
+    if (!name && role === "link" && !hasArea(box)) return;
+    const line = this.addControl(box.element, role, name);
+    line.concealed = box.concealed;
+    if (box.concealed) line.text += " hidden";
+    if (role === "listbox") return;
+    const said = (this.scope.said = []);
+    if (!box.dom.isContentEditable) this.scope.finish = () => this.addUnnamedText(line, said);
+  }
+
+  /** What a control shows but its name does not say: the choice in a custom dropdown, the rest of a card. */
+  addUnnamedText(line, said) {
+    const name = line.name.toLowerCase();
+    if (said.every((piece) => !hasWords(piece) || name.includes(oneLine(piece).toLowerCase()))) return;
+    const text = oneLine(said.join(""));
+    if (text.length > 80) this.add("text", text, line.element);
+    else line.text += ` ${line.role === "combobox" ? "value" : "text"}=${inQuotes(text)}`;
+  }
+
+  enterLabel(box) {
+    const control = box.dom.control;
+    const role = roleOf(control);
+    this.scope.pointer = true;
+    if (!box.shown || !isControlRole(role)) return;
+    const name = nameOf(control, role, this.labelIndex);
+    const rendered = control.checkVisibility({ visibilityProperty: true });
+    // A styled label often stands in for a checkbox or a file input that is not rendered at all.
+    if (!rendered && /^(checkbox|radio|file)$/.test(control.type)) this.addControl(control, role, name);
+    else if (!rendered || !isVisible(control)) return;
+    const spoken = shownName(name).toLowerCase();
+    this.afterwards((start) => {
+      const repeats = ({ kind, text, alert }) => kind === "text" && !alert && spoken.includes(text.toLowerCase());
+      for (const line of this.lines.splice(start)) if (!repeats(line)) this.lines.push(line);
+    });
+  }
+
+  enterFrame(box) {
+    const frameId = frameIdOf(box.element);
+    if (!frameId || !box.shown || box.dom.offsetWidth <= 1 || box.dom.offsetHeight <= 1) return;
+    this.addRegion("frame", box).frameId = frameId;
+  }
+
+  addRegion(kind, { element }) {
+    this.endLine();
+    this.structures++;
+    const name = shownName(nameOf(element, kind, this.labelIndex));
+    return Object.assign(this.add(kind, name ? `${kind} ${inQuotes(name)}` : kind, element), { id: idOf(element) });
+  }
+
+  enterStructure(box, role) {
+    const scope = this.scope;
+    if (role === "main") scope.main = true;
+    else if (role === "row") this.enterRow(box);
+    else if (/^(cell|gridcell|columnheader|rowheader)$/.test(role)) {
+      if (scope.row) this.afterwards(() => scope.row.push(this.lines.length));
+    } else if (!box.shown) return;
+    else if (role === "heading") this.enterHeading(box);
+    else if (role === "dialog" || role === "alertdialog") this.enterDialog(box, role);
+    else if (role === "alert" || role === "status") this.enterAlert(role);
+    else if (role === "img" || role === "progressbar" || role === "meter") this.addPicture(box, role);
+  }
+
+  enterRow({ element }) {
+    const cellEnds = (this.scope.row = []);
+    const structures = ++this.structures;
+    this.afterwards((start) => {
+      if (this.structures === structures) mergeRow(this.lines, start, cellEnds, element);
+    });
+  }
+
+  enterHeading({ dom, tag, element }) {
+    const level = Number(dom.getAttribute("aria-level") ?? tag[1]) || 2;
+    this.structures++;
+    this.afterwards((start) => mergeHeading(this.lines, start, Math.min(Math.max(level, 1), 6), element));
+  }
+
+  enterDialog(box, role) {
+    if (!hasArea(box)) return;
+    const line = this.addRegion("dialog", box);
+    if (box.dom.matches(":modal, [aria-modal=true]")) line.text += " modal";
+    if (role === "alertdialog") this.scope.alert = true;
+  }
+
+  enterAlert(role) {
+    this.afterwards((start) => {
+      const first = this.lines[start];
+      if (first?.kind === "text" && !first.text.startsWith(`${role}: `)) first.text = `${role}: ${first.text}`;
+    });
+    this.scope.alert = true;
+  }
+
+  addPicture(box, role) {
+    const { dom, element } = box;
+    const amount = role === "img" ? "" : (dom.ariaValueText ?? dom.ariaValueNow ?? dom.getAttribute("value") ?? "");
+    const words = oneLine(`${nameOf(element, role, this.labelIndex)} ${amount}`);
+    if (words) this.text(` [${role}: ${shortened(words, 200)}] `, box);
+  }
+
+  /** Most sites mark an error or a toast only by a class name. A long stretch so marked is not a message. */
+  watchForNotice({ dom, block }) {
+    const live = dom.getAttribute("aria-live");
+    if (!(live && live !== "off") && !NOTICE_CLASS.test(dom.getAttribute("class") ?? "")) return;
+    if (!block && this.scope.preformatted) return;
+    this.afterwards((start) => {
+      const lines = this.lines.slice(start, start + 12);
+      const length = lines.reduce((sum, { text }) => sum + text.length, 0);
+      if (lines.length < 12 && length <= NOTICE_LENGTH) for (const line of lines) line.alert ||= line.kind === "text";
+    });
+  }
+
+  watchForClicks(box) {
+    const pointer = box.style.cursor === "pointer";
+    const startsPointer = pointer && !this.scope.pointer;
+    this.scope.pointer = pointer;
+    const draggable = box.dom.getAttribute("draggable") === "true";
+    if (!startsPointer && !draggable && !hasMouseListener(box)) return;
+    if (!box.shown || box.tag === "body" || box.tag === "html") return;
+    const certain = startsPointer || draggable || box.tag === "tr" || box.dom.hasAttribute("onclick");
+    this.afterwards((start) => settleClickable(this, start, box, draggable ? "draggable" : "clickable", certain));
+  }
+}
+
+/** A control that only a keyboard or a hovering mouse reveals is listed; one hidden from everybody is not. */
+function isReachable({ shown, concealed, dom, style, tag }) {
+  if (!shown) return concealed && !dom.closest("[aria-hidden=true], [inert]");
+  // Component libraries keep an invisible field only so that the form submits a value.
+  return !(tag === "input" && dom.tabIndex < 0 && dom.ariaHidden === "true" && style.opacity === "0");
+}

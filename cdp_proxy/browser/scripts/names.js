@@ -1,0 +1,137 @@
+// Accessible names, computed as Chromium computes them (https://www.w3.org/TR/accname-1.2/).
+
+import { flatChildren, unclobbered } from "./dom.js";
+import { isNamedByContent, isValueRole, roleOf } from "./roles.js";
+import { shownValue } from "./values.js";
+import { oneLine } from "./wording.js";
+
+const NAME_DEPTH_LIMIT = 100;
+const UNSPOKEN_TAGS = new Set(["script", "style", "noscript", "template", "desc", "metadata", "defs", "iframe"]);
+const CONTAINER_ROLES = /^(group|menu|menubar|tree|treegrid|grid|dialog|tabpanel|toolbar|navigation)$/;
+const DEFAULT_BUTTON_NAMES = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
+
+/**
+ * `labelIndex` is a Map to share between the calls of one walk: `element.labels` searches the whole
+ * document each time, which is quadratic for a long form.
+ */
+export function labelsOf(element, labelIndex = new Map()) {
+  if (!("labels" in element) || element instanceof HTMLFormElement) return [];
+  const root = element.getRootNode();
+  if (!labelIndex.has(root)) {
+    labelIndex.set(root, Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
+  }
+  return labelIndex.get(root).get(element) ?? [];
+}
+
+/** The elements that an attribute such as aria-labelledby points at. */
+export function referencedBy(dom, attribute) {
+  const ids = dom.getAttribute(attribute)?.split(/\s+/) ?? [];
+  return ids.map((id) => dom.getRootNode().getElementById?.(id)).filter(Boolean);
+}
+
+export function nameOf(element, role = roleOf(unclobbered(element)), labelIndex = new Map()) {
+  const dom = unclobbered(element);
+  const naming = { named: element, labelIndex, referenced: false, withHidden: false, depth: 0 };
+  const fromContent = isNamedByContent(role) || role === "heading" || role === "clickable";
+  return (
+    oneLine(authoredName(element, dom, naming)) ||
+    (fromContent ? oneLine(contentName(element, getComputedStyle(element), naming)) : "") ||
+    oneLine(dom.getAttribute("title") || placeholderOf(dom))
+  );
+}
+
+export function placeholderOf(dom) {
+  return dom.getAttribute("placeholder") || dom.getAttribute("aria-placeholder") || "";
+}
+
+/** The text of a label, or of an element that describes `named`. */
+export function spokenText(element, named) {
+  return oneLine(referencedName(element, { named, labelIndex: new Map(), depth: 0 }));
+}
+
+function referencedName(element, naming) {
+  const style = getComputedStyle(element);
+  const withHidden =
+    style.visibility !== "visible" ||
+    unclobbered(element).closest("[aria-hidden=true]") !== null ||
+    (style.display !== "contents" && !unclobbered(element).checkVisibility());
+  const named = element === naming.named ? null : naming.named;
+  return partName(element, { ...naming, named, referenced: true, withHidden });
+}
+
+function authoredName(element, dom, naming) {
+  if (!naming.referenced) {
+    const parts = referencedBy(dom, "aria-labelledby").map((label) => referencedName(label, naming));
+    if (parts.some((part) => part.trim())) return parts.join(" ");
+  }
+  const ariaLabel = dom.getAttribute("aria-label");
+  if (ariaLabel?.trim()) return ariaLabel;
+  if (element === naming.named) {
+    const parts = labelsOf(element, naming.labelIndex).map((label) => partName(label, naming));
+    if (parts.some((part) => part.trim())) return parts.join(" ");
+  }
+  return nativeName(element, dom);
+}
+
+function nativeName(element, dom) {
+  if (element instanceof HTMLImageElement || element instanceof HTMLAreaElement) return element.alt;
+  if (element instanceof SVGElement) return dom.querySelector(":scope > title")?.textContent ?? "";
+  if (!(element instanceof HTMLInputElement)) return "";
+  const { type, alt, value, title } = element;
+  if (type === "image") return alt || value || title || DEFAULT_BUTTON_NAMES.image;
+  if (type === "file") return title || (element.multiple ? "Choose Files" : DEFAULT_BUTTON_NAMES.file);
+  return /^(button|submit|reset)$/.test(type) ? value || (DEFAULT_BUTTON_NAMES[type] ?? "") : "";
+}
+
+/** What an element contributes to the name of another. */
+function partName(element, naming) {
+  const dom = unclobbered(element);
+  const tag = dom.localName;
+  if (element === naming.named) return " ";
+  if (naming.depth > NAME_DEPTH_LIMIT || UNSPOKEN_TAGS.has(tag)) return "";
+  const style = getComputedStyle(element);
+  const display = style.display;
+  if (!naming.withHidden && (display === "none" || dom.getAttribute("aria-hidden") === "true")) return "";
+  if (tag === "br") return " ";
+  const inner = { ...naming, depth: naming.depth + 1 };
+  if (naming.withHidden || style.visibility === "visible") {
+    const role = roleOf(dom, tag);
+    const own = (isValueRole(role) && shownValue(element)) || authoredName(element, dom, inner);
+    if (own) return ` ${own} `;
+    if (tag === "select" || tag === "textarea" || (CONTAINER_ROLES.test(role) && !naming.referenced)) return " ";
+  }
+  const content = contentName(element, style, inner);
+  const title = content.trim() || dom.getAttribute("alt") === "" ? null : dom.getAttribute("title");
+  if (title && (tag === "img" || naming.referenced || roleOf(dom, tag))) return ` ${title} `;
+  return display === "inline" || display === "contents" ? content : ` ${content} `;
+}
+
+function contentName(element, style, naming) {
+  let text = generatedText(element, "::before");
+  for (const child of flatChildren(element)) {
+    if (child instanceof Element) text += partName(child, naming);
+    else if (child instanceof Text && (naming.withHidden || style.visibility === "visible")) {
+      text += inRenderedCase(child.data, style.textTransform);
+    }
+  }
+  return text + generatedText(element, "::after");
+}
+
+function inRenderedCase(text, transform) {
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  return transform === "capitalize" ? text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (c) => c.toUpperCase()) : text;
+}
+
+function generatedText(element, pseudo) {
+  const style = getComputedStyle(element, pseudo);
+  const content = style.content;
+  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
+  const tokens = content.match(/url\("(?:\\.|[^"\\])*"\)|"(?:\\.|[^"\\])*"|\//g);
+  const spoken = tokens.slice(tokens.indexOf("/") + 1).filter((token) => token.startsWith('"'));
+  const unescape = (_, hex, plain) => plain ?? String.fromCodePoint(parseInt(hex, 16));
+  const text = spoken.map((token) => token.slice(1, -1).replace(/\\(?:([\da-f]{1,6}) ?|(.))/g, unescape)).join("");
+  // Icon fonts draw private-use characters, which mean nothing to a reader.
+  const legible = text.replace(/\p{Co}/gu, "");
+  return style.display === "inline" ? legible : ` ${legible} `;
+}

@@ -1,0 +1,100 @@
+// The ARIA role of an element, for the roles that a snapshot tells apart.
+
+const wordSet = (words) => new Set(words.split(" "));
+
+const VALUE_ROLES = wordSet("textbox searchbox combobox listbox slider spinbutton");
+const CHECKABLE_ROLES = wordSet("checkbox radio switch menuitemcheckbox menuitemradio");
+const COMMAND_ROLES = wordSet("button link menuitem option tab treeitem");
+const LINK_ROLES = wordSet("doc-backlink doc-biblioref doc-glossref doc-noteref");
+const STRUCTURE_ROLES = wordSet(
+  "alert alertdialog application article banner cell columnheader complementary contentinfo dialog document " +
+    "form grid gridcell group heading image img list listitem log main menu menubar meter navigation progressbar " +
+    "radiogroup region row rowheader search separator status table tablist tabpanel toolbar tooltip tree treegrid",
+);
+const ROLES_BY_TAG = new Map(
+  Object.entries({
+    button: "button",
+    textarea: "textbox",
+    dialog: "dialog",
+    img: "img",
+    main: "main",
+    meter: "meter",
+    output: "status",
+    progress: "progressbar",
+    tr: "row",
+    td: "cell",
+    th: "cell",
+    h1: "heading",
+    h2: "heading",
+    h3: "heading",
+    h4: "heading",
+    h5: "heading",
+    h6: "heading",
+  }),
+);
+const ROLES_BY_INPUT_TYPE = {
+  button: "button",
+  checkbox: "checkbox",
+  file: "button",
+  image: "button",
+  number: "spinbutton",
+  radio: "radio",
+  range: "slider",
+  reset: "button",
+  search: "searchbox",
+  submit: "button",
+};
+
+/** Takes an `unclobbered` element. "" when it has no role of interest. */
+export function roleOf(dom, tag = dom.localName) {
+  const declared = dom.getAttribute("role")?.toLowerCase().split(/\s+/) ?? [];
+  for (const role of declared) {
+    if (LINK_ROLES.has(role)) return "link";
+    if (isControlRole(role) || STRUCTURE_ROLES.has(role)) return role === "image" ? "img" : role;
+  }
+  const native = nativeRole(dom, tag);
+  const stripped = declared.includes("none") || declared.includes("presentation");
+  return stripped && !isControlRole(native) ? "" : native;
+}
+
+function nativeRole(dom, tag) {
+  switch (tag) {
+    case "a":
+    case "area":
+      return dom.hasAttribute("href") || dom.hasAttribute("xlink:href") ? "link" : "";
+    case "input": {
+      const role = ROLES_BY_INPUT_TYPE[dom.type] ?? "textbox";
+      return dom.list && role !== "slider" ? "combobox" : role;
+    }
+    case "select":
+      return dom.multiple || dom.size > 1 ? "listbox" : "combobox";
+    case "summary":
+      return dom.parentNode instanceof HTMLDetailsElement ? "button" : "";
+    case "audio":
+    case "video":
+      return dom.controls ? tag : "";
+    default:
+      return isEditingHost(dom, tag) ? "textbox" : (ROLES_BY_TAG.get(tag) ?? "");
+  }
+}
+
+function isEditingHost(dom, tag) {
+  const declared = dom.hasAttribute("contenteditable") || (tag === "body" && document.designMode === "on");
+  return declared && dom.isContentEditable;
+}
+
+export function isControlRole(role) {
+  return isNamedByContent(role) || VALUE_ROLES.has(role) || role === "audio" || role === "video";
+}
+
+export function isNamedByContent(role) {
+  return COMMAND_ROLES.has(role) || CHECKABLE_ROLES.has(role);
+}
+
+export function isValueRole(role) {
+  return VALUE_ROLES.has(role);
+}
+
+export function isCheckableRole(role) {
+  return CHECKABLE_ROLES.has(role);
+}
