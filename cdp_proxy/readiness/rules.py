@@ -40,7 +40,8 @@ HUMAN_CHECK = (
     r"(?:verify|verifying|verifies|confirm|prove|sure) (?:that )?you(?: are|['’]re) (?:not )?(?:an? )?"
     r"(?:human|robot|bot)|are you (?:a )?(?:human|robot)|(?:checking|verifying) your browser|unusual traffic"
     r"|human verification|(?:complete|pass) the security check|site connection is secure"
-    r"|人机验证|人機驗證|安全验证|安全驗證|是真人|不是机器人|ロボットではない|人間であること|로봇이 아|사람인지"
+    r"|人机验证|人機驗證|安全验证|安全驗證|是真人|不是机器人|ロボットではない|人間であること"
+    r"|로봇이 아|사람인지"
     r"|kein (?:ro)?bot|ein mensch sind|pas un robot|êtes (?:un )?humain|no (?:eres|es) un robot"
     r"|(?:eres|es) (?:un ser )?humano|não é um robô|non sei un robot|geen robot|вы не робот|вы человек"
 )
@@ -90,8 +91,7 @@ WALLS = (
     Wall("cloudflare", "blocked", [
         Rule("cf-error-type header", 12, Header("cf-error-type", "^" + CF_BLOCK_CODE)),
         Rule("bare error code", 12, Text(f"^error code: {CF_BLOCK_CODE}$")),
-        Rule("block code", 6, Text(CF_ERROR + CF_BLOCK_CODE)),
-        Rule("block headline", 6, Text("sorry, you have been blocked")),
+        Rule("block code or headline", 6, Text(f"{CF_ERROR}{CF_BLOCK_CODE}|sorry, you have been blocked")),
         Rule("block explanation", 6, Shown("[data-translate=blocked_why_headline]")),
         Rule("refusal with a ray id", 6, CF_RAY, Status({403, 429}), Text("blocked|denied|rate limit")),
     ], CF_ERROR_PAGE),
@@ -99,8 +99,7 @@ WALLS = (
         Rule("cf-error-type header", 12, Header("cf-error-type", f"^(?:52x|{CF_ORIGIN_CODE})")),
         Rule("bare error code", 12, Text(f"^error code: {CF_ORIGIN_CODE}$")),
         Rule("bare gateway error", 12, TINY, Text(r"^50[24] [a-z -]+ cloudflare(?:-nginx)?$")),
-        Rule("origin code", 6, Text(CF_ERROR + f"(?!50[0-4]){CF_ORIGIN_CODE}")),
-        Rule("gateway code", 6, Text(CF_ERROR + r"50[0-4]\b"), CF_RAY),
+        Rule("origin code", 6, Text(CF_ERROR + f"(?!50[0-4](?!.*ray id)){CF_ORIGIN_CODE}")),
         Rule("status diagram", 6, Shown("#cf-host-status")),
         Rule("origin status", 9, Status({*range(520, 528), 530}), CF_SERVER),
     ], CF_ERROR_PAGE),
@@ -124,12 +123,14 @@ WALLS = (
         Rule("bm-verify refresh", 12, TINY, Present("meta[http-equiv=refresh][content*='bm-verify=']")),
     ], (REFUSED,)),
     Wall("akamai", "blocked", [
-        Rule("denial with a reference", 8, Text(r"access denied.*reference ?(?:id|number)?:? ?#? ?\d+\.\w+\.\d")),
+        Rule("denial with a reference", 8, Text(
+            r"access denied.*reference ?(?:id|number)?:? ?#? ?\d+\.\w+\.\d")),
         Rule("denial by the edge", 8, Header("server", "^AkamaiGHost"), Title("^access denied$")),
     ], (REFUSED, Rule("stock page", 4, Text("^access denied (?:you don.t have permission|reference)")))),
     Wall("akamai", "origin_error", [
         Rule("error with a reference", 12, TINY, Text(
-            r"^(?:an error occurred while processing|service unavailable|gateway timeout).*reference #\d+\.\w+\.")),
+            r"^(?:an error occurred while processing|service unavailable|gateway timeout)"
+            r".*reference #\d+\.\w+\.")),
     ]),
     Wall("imperva", "blocked", [
         Rule("denial frame", 12, TINY, Shown(

@@ -1,7 +1,16 @@
 // What a document is made of, for the verdict on walls. What to look for comes in `probes`.
 
 // Quotations are left out, so that a page about walls does not read as one.
-const NOT_OWN_WORDS = new Set(["script", "style", "noscript", "textarea", "select", "svg", "pre", "blockquote"]);
+const NOT_OWN_WORDS = new Set([
+  "script",
+  "style",
+  "noscript",
+  "textarea",
+  "select",
+  "svg",
+  "pre",
+  "blockquote",
+]);
 const FILLABLE =
   "textarea, select, input:not([type=hidden], [type=submit], [type=button], [type=image], [type=checkbox])";
 const ONE_ID = /^\w*#[\w-]+$/;
@@ -9,7 +18,8 @@ const SCRIPT_OPENING = 4000;
 
 let firstImpression = null;
 
-const shownToPerson = (element) => Element.prototype.checkVisibility.call(element, { visibilityProperty: true });
+const shownToPerson = (element) =>
+  Element.prototype.checkVisibility.call(element, { visibilityProperty: true });
 const matchesInDocument = (selector) => [...Document.prototype.querySelectorAll.call(document, selector)];
 const wordsIn = (text) => text.toLowerCase().match(/\p{L}+/gu) ?? [];
 
@@ -23,9 +33,12 @@ function openingOfDocument(limit) {
         ? NodeFilter.FILTER_REJECT
         : NodeFilter.FILTER_ACCEPT,
     );
-    for (let node; opening.text.length < limit && (node = walker.nextNode()); ) {
+    for (let node; opening.text.length < limit && (node = walker.nextNode());) {
       if (node instanceof Text) {
-        const words = node.substringData(0, 4 * limit).replace(/\s+/g, " ").trim();
+        const words = node
+          .substringData(0, 4 * limit)
+          .replace(/\s+/g, " ")
+          .trim();
         if (words && shownToPerson(node.parentElement ?? root.host)) opening.text += `${words} `;
       } else if (node instanceof Element) {
         if (Element.prototype.matches.call(node, FILLABLE) && shownToPerson(node)) opening.fields++;
@@ -34,7 +47,11 @@ function openingOfDocument(limit) {
     }
   };
   matchesInDocument("body").slice(0, 1).forEach(read);
-  return { text: opening.text.slice(0, limit).trim(), fields: opening.fields, full: opening.text.length >= limit };
+  return {
+    text: opening.text.slice(0, limit).trim(),
+    fields: opening.fields,
+    full: opening.text.length >= limit,
+  };
 }
 
 function matchingScripts(patterns) {
@@ -51,7 +68,9 @@ function wasRewritten(text, shown) {
   if (!text || text === firstImpression.text) return false;
   const words = wordsIn(text);
   const fresh = words.filter((word) => !firstImpression.words.has(word));
-  return 2 * fresh.length > words.length || firstImpression.shown.some((selector) => !shown.includes(selector));
+  return (
+    2 * fresh.length > words.length || firstImpression.shown.some((selector) => !shown.includes(selector))
+  );
 }
 
 export function gatherEvidence(probes) {

@@ -1,0 +1,88 @@
+"""A tab's page as Markdown, with each frame's text in its place."""
+
+import asyncio
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from cdp_proxy.browser.frames import Frame
+from cdp_proxy.browser.locators import Element
+from cdp_proxy.browser.tab import Tab
+from cdp_proxy.errors import ProxyError, StaleRef
+
+Scope = Literal["main", "page"]
+
+FRAME_PATIENCE = 3.0  # seconds for a frame of the page; a frame inside that gets half
+_FRAME_SLOT = re.compile(r"^([^\0\n]*)\0(\w+)\0", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Reading:
+    title: str
+    url: str
+    body: str
+    pending: bool = False
+    """The page looks like a shell that still waits for its content."""
+    form: Literal["page", "text", "media"] = "page"
+    """Whether `body` is Markdown, the document's own text, or empty as for a PDF or an image."""
+    media_type: str = "text/html"
+
+
+async def read_page(
+    tab: Tab, *, scope: Scope = "main", within: Element | None = None, links: bool = True
+) -> Reading:
+    if within is None:
+        return await _read_frame(tab.frames.main, scope, links, FRAME_PATIENCE)
+    await _introduce_children(within.frame)
+    body = await within.frame.call("readElement", within.id, links)
+    if body is None:
+        raise StaleRef("The element to read is no longer in the page.")
+    part = Reading(body=body, **await tab.frames.main.call("identifyDocument"))
+    return await _fill_frames(part, within.frame, scope, links, FRAME_PATIENCE)
+
+
+async def _introduce_children(frame: Frame) -> None:
+    if frame.children:
+        await frame.register_children()
+
+
+async def _read_frame(frame: Frame, scope: Scope, links: bool, patience: float) -> Reading:
+    await _introduce_children(frame)
+    reading = Reading(**await frame.call("readDocument", scope, links))
+    return await _fill_frames(reading, frame, scope, links, patience) if reading.form == "page" else reading
+
+
+async def _fill_frames(reading: Reading, frame: Frame, scope: Scope, links: bool, patience: float) -> Reading:
+    if "\0" not in reading.body:
+        return reading
+    shown = {slot[2] for slot in _FRAME_SLOT.finditer(reading.body)}
+    children = [child for child in frame.children if child.id in shown]
+    read = await asyncio.gather(*(_read_child(child, scope, links, patience) for child in children))
+    bodies = {child.id: inner.body for child, inner in zip(children, read, strict=True)}
+    body = _FRAME_SLOT.sub(lambda slot: _continue_line(slot[1], bodies.get(slot[2], "")), reading.body)
+    only_frames = not _FRAME_SLOT.sub(r"\1", reading.body).strip()
+    pending = reading.pending or (only_frames and all(inner.pending for inner in read))
+    return replace(reading, body=body.strip(), pending=pending)
+
+
+async def _read_child(frame: Frame, scope: Scope, links: bool, patience: float) -> Reading:
+    def unread(reason: str) -> Reading:
+        return Reading("", frame.url, f"[Frame not read, as {reason}: {frame.url}]")
+
+    if not frame.usable:
+        return unread("it may not be entered")
+    try:
+        async with asyncio.timeout(patience):
+            reading = await _read_frame(frame, scope, links, patience / 2)
+    except (TimeoutError, ProxyError):
+        return unread("it did not answer")
+    if reading.url.startswith("chrome-error:"):
+        return unread("it did not load")
+    return unread(f"it holds {reading.media_type}") if reading.form == "media" else reading
+
+
+def _continue_line(start: str, text: str) -> str:
+    """Keeps all of `text` inside the list item or quotation that `start` opens."""
+    if not re.fullmatch(r"[-\d.> ]*", start):
+        return start + " ".join(text.split())
+    return start + text.replace("\n", "\n" + re.sub("[^>]", " ", start))

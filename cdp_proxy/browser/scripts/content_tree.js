@@ -1,0 +1,128 @@
+// What the page walk saw, kept as a tree: choosing the main content needs totals before anything is written.
+
+import { walk } from "./walk.js";
+
+const LANDMARK_OF_TAG = {
+  __proto__: null,
+  main: "main",
+  nav: "navigation",
+  search: "search",
+  header: "banner",
+  footer: "contentinfo",
+  aside: "complementary",
+  article: "article",
+  dialog: "dialog",
+  table: "table",
+  tr: "row",
+  td: "cell",
+  th: "columnheader",
+};
+const PICTURE_TAGS = new Set(["img", "video", "audio", "canvas"]);
+const ROW_ITEM_TAGS = new Set([
+  "div",
+  "span",
+  "a",
+  "button",
+  "label",
+  "time",
+  "img",
+  "svg",
+  "b",
+  "i",
+  "strong",
+]);
+const FRAME_WORTH = 200; // characters that a frame stands for, as its text is not known here
+
+/**
+ * A part has the `box` of its element, its `tag` and `role`, and `children` (parts and strings).
+ * Totals of all that is in it: `chars`, `linkChars`, `links`, `pictures`, `frames`, `h1s`, `mains`, `blocks`.
+ */
+export function contentTree(root) {
+  let current = newPart({ tag: "" }, null);
+  walk(root, {
+    enter(box) {
+      const part = newPart(box, current);
+      if (box.block || box.tag === "div") part.role = box.dom.getAttribute("role");
+      part.role ||= LANDMARK_OF_TAG[box.tag] ?? "";
+      current.children.push(part);
+      current = part;
+    },
+    text(data) {
+      current.children.push(data);
+      current.chars += data.trim().length;
+    },
+    leave() {
+      finishPart(current);
+      current = current.parent;
+    },
+  });
+  return current.children[0] ?? null;
+}
+
+function newPart(box, parent) {
+  const { tag, block } = box;
+  const totals = { chars: 0, linkChars: 0, links: 0, pictures: 0, frames: 0, h1s: 0, mains: 0, blocks: 0 };
+  return { box, parent, tag, block, role: "", children: [], apart: false, omitted: false, ...totals };
+}
+
+function finishPart(part) {
+  const { box, parent, tag } = part;
+  if (tag === "a" && box.dom.hasAttribute("href")) {
+    part.linkChars = part.chars;
+    part.links = 1;
+  } else if (box.frame && showsDocument(box)) Object.assign(part, { chars: FRAME_WORTH, frames: 1 });
+  else if (PICTURE_TAGS.has(tag) && box.shown) part.pictures++;
+  else if (tag === "h1" && part.chars) part.h1s++;
+  if (part.role === "main") part.mains++;
+  if (part.blocks && box.display.endsWith("flex")) joinShortRow(part);
+  parent.chars += part.chars;
+  parent.linkChars += part.linkChars;
+  parent.links += part.links;
+  parent.pictures += part.pictures;
+  parent.frames += part.frames;
+  parent.h1s += part.h1s;
+  parent.mains += part.mains;
+  parent.blocks += part.blocks + (part.block ? 1 : 0);
+}
+
+/** Trackers and helpers sit in frames of a pixel or so. */
+function showsDocument({ shown, dom }) {
+  return shown && dom.offsetWidth > 10 && dom.offsetHeight > 10;
+}
+
+// Flex items count as blocks, but a row of short ones is one line to a reader.
+function joinShortRow(part) {
+  const items = part.children.filter((child) => child.tag);
+  const isPlain = (item) => !item.blocks && !item.role && ROW_ITEM_TAGS.has(item.tag);
+  if (part.chars > 200 || !items.every(isPlain) || part.box.style.flexDirection !== "row") return;
+  for (const item of items) Object.assign(item, { block: false, apart: true });
+  part.blocks = 0;
+}
+
+/** The outermost parts inside `part` that pass the test. */
+export function partsWhere(part, test, found = []) {
+  for (const child of part.children) {
+    if (!child.tag || child.omitted) continue;
+    if (test(child)) found.push(child);
+    else partsWhere(child, test, found);
+  }
+  return found;
+}
+
+export function textOfPart(part) {
+  return part.children.map((child) => (child.tag ? textOfPart(child) : child)).join("");
+}
+
+/** Its class and id as lower-case words: `mainNav site_footer` is `main-nav site-footer`. */
+export function namesOfPart({ box: { dom } }) {
+  const names = `${dom.getAttribute("class") ?? ""} ${dom.id}`;
+  return names
+    .replace(/([a-z])([A-Z])/g, "$1-$2")
+    .replaceAll("_", "-")
+    .toLowerCase();
+}
+
+export function headingLevelOf({ tag, role, box }) {
+  if (tag.length === 2 && /^h[1-6]$/.test(tag)) return Number(tag[1]);
+  return role === "heading" ? Math.min(Math.max(parseInt(box.dom.ariaLevel) || 2, 1), 6) : 0;
+}

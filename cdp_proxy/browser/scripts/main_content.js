@@ -1,0 +1,132 @@
+// Finds the main content by taking away what is known not to be: a guess at the best block would lose the rest.
+
+import { headingLevelOf, namesOfPart, partsWhere, textOfPart } from "./content_tree.js";
+
+const WAYFINDING_ROLES = new Set(["navigation", "search", "menubar", "menu"]);
+const MARGIN_ROLES = new Set(["banner", "contentinfo", "complementary"]);
+const NOTICE_ROLES = new Set(["dialog", "alertdialog", "alert"]);
+const CONTAINER_TAGS = new Set([
+  "div",
+  "ul",
+  "ol",
+  "section",
+  "header",
+  "footer",
+  "aside",
+  "td",
+  "table",
+  "form",
+]);
+const LINK_BAR_NAME =
+  /\b(nav|navbar|navigation|(top|sub|main)nav|menu|sidebar|breadcrumbs?|footer|header|masthead|topbar|share|sharing|social|related|pagination|pager|toc|skip)\b/;
+const MARGIN_NAME = /(^| )((site|page|global|main)-?)?(footer|sidebar|masthead|navbar)( |$)/;
+const ADVERT_NAME = /(^| )(ads?|advert|advertisement|adsbygoogle|ad-(slot|banner|container|wrapper))( |$)/;
+const DISCUSSION_NAME = /\b(comments?|replies|reviews|answers|discussion|disqus)\b/;
+const CONSENT_WORDS = /cookie|consent|gdpr/i;
+const PROSE = 200; // characters outside links from which a block is worth keeping wherever it stands
+
+/** Marks what surrounds the main content as `omitted`. */
+export function omitSurroundings(page) {
+  const mains = page.mains ? partsWhere(page, (part) => part.role === "main") : [];
+  omitFurniture(page, { whole: page, inContent: false, beforeTitle: !page.mains && page.h1s > 0, page });
+  const filled = mains.filter((main) => keptSize(main));
+  if (!filled.length) return;
+  const needsTitle = !filled.some((main) => main.h1s);
+  omitOutsideMain(page, needsTitle);
+}
+
+/** How much is left of a part: its characters, and one for each picture. */
+export function keptSize(part) {
+  let size = part.chars + part.pictures;
+  for (const child of part.children) {
+    if (child.tag) size -= child.chars + child.pictures - (child.omitted ? 0 : keptSize(child));
+  }
+  return size;
+}
+
+function omitFurniture(part, place) {
+  for (const child of part.children) {
+    if (!child.tag) continue;
+    if (child.tag === "h1") place.page.titleSeen = true;
+    if (!child.mains && isFurniture(child, place)) child.omitted = true;
+    else if (child.role === "main") omitFurniture(child, { ...place, whole: child, inContent: true });
+    else if (child.role === "article") omitFurniture(child, { ...place, inContent: true });
+    else if (child.blocks && child.tag !== "pre") omitFurniture(child, place);
+  }
+}
+
+function isFurniture(part, { whole, inContent, beforeTitle, page }) {
+  const { role, chars, linkChars } = part;
+  if (part.tag === "a" && !inContent && part.box.dom.hash)
+    return /^\s*(skip|jump) to /i.test(textOfPart(part));
+  if (!role && !CONTAINER_TAGS.has(part.tag)) return false;
+  if (!inContent && isConsentNotice(part)) return true;
+  if (part.h1s && (inContent || part.h1s === page.h1s)) return false;
+  const mostlyLinks = linkChars > 0.5 * chars;
+  const minor = chars < 0.5 * whole.chars;
+  if (WAYFINDING_ROLES.has(role)) return !inContent || minor;
+  if (role === "complementary" && inContent) return mostlyLinks && minor && part.links > 2;
+  if (MARGIN_ROLES.has(role) && !inContent && !isInSection(part))
+    return minor || mostlyLinks || chars < PROSE;
+  if (!minor || role === "article" || (part.tag === "section" && partsWhere(part, headingLevelOf).length))
+    return false;
+  if (beforeTitle && !inContent && !page.titleSeen && part.links > 2 && linkChars > 0.7 * chars) return true;
+  const names = namesOfPart(part);
+  if (ADVERT_NAME.test(names) && chars < 2 * PROSE && !partsWhere(part, headingLevelOf).length) return true;
+  if (!inContent && MARGIN_NAME.test(names) && !isRepeated(part)) return true;
+  return mostlyLinks && part.links > 1 && LINK_BAR_NAME.test(names) && !isRepeated(part) && !isByline(names);
+}
+
+// A header or footer inside a section, a quotation or an item of a list belongs to that.
+function isInSection(part) {
+  if (part.tag !== "header" && part.tag !== "footer") return false;
+  for (let outer = part.parent; outer; outer = outer.parent) {
+    if (/^(section|blockquote|figure|li|dialog)$/.test(outer.tag)) return true;
+  }
+  return isRepeated(part);
+}
+
+// The header of each card in a feed is content; the site has only one.
+function isRepeated(part) {
+  for (let outer = part.parent, depth = 0; outer?.parent && depth < 2; outer = outer.parent, depth++) {
+    const { dom } = outer.box;
+    const isTwin = (other) => other?.localName === outer.tag && other.className === dom.className;
+    const twinned = isTwin(dom.previousElementSibling) || isTwin(dom.nextElementSibling);
+    if (twinned && dom.className && outer.chars > part.chars) return true;
+  }
+  return false;
+}
+
+function isByline(names) {
+  return (
+    /\b(header|footer)\b/.test(names) &&
+    /\b(post|entry|article|comment|card|item|author|byline)\b/.test(names)
+  );
+}
+
+function isConsentNotice(part) {
+  if (part.chars > 5000 || part.h1s > 1) return false;
+  const floats = part.role.endsWith("dialog") || /fixed|sticky/.test(part.box.style.position);
+  if (!floats && !/\b(cookies?|consent)-?(banner|notice|bar|consent)\b/.test(namesOfPart(part))) return false;
+  if (partsWhere(part, (inner) => inner.role === "article").length) return false;
+  const words = namesOfPart(part) + textOfPart(part);
+  return CONSENT_WORDS.test(words) && (!part.h1s || part.role.endsWith("dialog"));
+}
+
+// Sites leave the title, further articles and the comments outside <main> often enough.
+function omitOutsideMain(part, needsTitle) {
+  part.children = part.children.filter((child) => child.tag || child.trim().length >= PROSE);
+  for (const child of part.children) {
+    if (!child.tag || child.omitted || child.role === "main") continue;
+    if (child.mains) omitOutsideMain(child, needsTitle);
+    else child.omitted = !belongsWithMain(child, needsTitle);
+  }
+}
+
+function belongsWithMain(part, needsTitle) {
+  if ((needsTitle && part.h1s) || (part.chars - part.linkChars >= PROSE && keptSize(part) >= PROSE))
+    return true;
+  const matters = (inner) =>
+    inner.role === "article" || NOTICE_ROLES.has(inner.role) || DISCUSSION_NAME.test(namesOfPart(inner));
+  return matters(part) || partsWhere(part, matters).length > 0;
+}

@@ -1,0 +1,73 @@
+// Blocks that hold other blocks: quotations, lists and definitions.
+
+import { partsWhere } from "./content_tree.js";
+
+// A block is {kind, text}. One that is `tight` follows the one before it with no empty line.
+export function joinBlocks(blocks) {
+  return blocks.map(({ text, tight }, index) => (index ? (tight ? "\n" : "\n\n") : "") + text).join("");
+}
+
+function indentLines(text, first, rest) {
+  return first + text.replace(/\n(?=(\n)?)/g, (_, empty) => `\n${empty ? rest.trimEnd() : rest}`);
+}
+
+export function writeQuote(writer, part) {
+  const text = joinBlocks(writer.blocksOf(() => writer.writeChildren(part)));
+  if (text) writer.addBlock("quote", writer.within ? text : indentLines(text, "> ", "> "));
+}
+
+export function writeList(writer, part) {
+  const { dom } = part.box;
+  const items = partsWhere(part, (inner) => /^(li|ul|ol)$/.test(inner.tag)).filter(({ tag }) => tag === "li");
+  const step = dom.reversed ? -1 : 1;
+  let number = dom.reversed && !dom.hasAttribute("start") ? items.length : dom.start;
+  const markers = new Map();
+  for (const item of items) {
+    if (item.box.dom.hasAttribute("value")) number = item.box.dom.value;
+    markers.set(item, part.tag === "ol" && number >= 0 ? `${number}. ` : "- ");
+    number += step;
+  }
+  const blocks = writer.blocksOf(() => writeItems(writer, part, markers));
+  blocks.forEach(
+    (block, index) => (block.tight = block.kind === "list" && blocks[index - 1]?.kind === "list"),
+  );
+  writer.addBlock("list", joinBlocks(blocks));
+}
+
+function writeItems(writer, part, markers) {
+  for (const child of part.children) {
+    if (!child.tag) writer.paragraph.addText(child, writer.marks);
+    else if (markers.has(child)) writeItem(writer, () => writer.writeChildren(child), markers.get(child));
+    else if (/^[ou]l$/.test(child.tag) && writer.blocks.length)
+      writeItem(writer, () => writer.write(child), "   ");
+    else if (!child.omitted && partsWhere(child, (inner) => markers.has(inner)).length)
+      writeItems(writer, child, markers);
+    else writer.write(child);
+  }
+}
+
+function writeItem(writer, write, marker) {
+  const blocks = writer.blocksOf(write);
+  for (const block of blocks) block.tight ||= block.kind === "list" && /^(-|1\.) /.test(block.text);
+  if (blocks.length)
+    writer.addBlock("list", indentLines(joinBlocks(blocks), marker, " ".repeat(marker.length)));
+}
+
+export function writeTerm(writer, part) {
+  const text = writer.lineOf(part, writer.within || "term");
+  const follows = writer.blocks.at(-1)?.kind === "term";
+  if (text)
+    writer.addBlock(
+      "term",
+      writer.within ? text : `**${text.replace(/(?<!\\)\*+$/, (stars) => "\\*".repeat(stars.length))}**`,
+      follows,
+    );
+}
+
+export function writeDefinition(writer, part) {
+  const blocks = writer.blocksOf(() => writer.writeChildren(part));
+  if (blocks[0]?.kind === "paragraph" && /term|definition/.test(writer.blocks.at(-1)?.kind)) {
+    blocks[0] = { kind: "definition", text: `: ${blocks[0].text}`, tight: true };
+  }
+  for (const block of blocks) writer.blocks.push(block);
+}

@@ -1,0 +1,264 @@
+// Writes a content tree as blocks of Markdown.
+
+import { headingLevelOf, partsWhere, textOfPart } from "./content_tree.js";
+import { frameIdOf } from "./elements.js";
+import { codeOf, isCodeBlock, isLineNumbers, languageOf, writeCodeBlock } from "./markdown_code.js";
+import { escapeAddress, escapeLineStart, escapeLinkText, escaperFor } from "./markdown_escape.js";
+import { joinBlocks, writeDefinition, writeList, writeQuote, writeTerm } from "./markdown_nesting.js";
+import { addressOfImage, addressOfLink, formulaOf, isDecoration, isPermalink } from "./markdown_objects.js";
+import { shareableAddress, textOfField } from "./markdown_objects.js";
+import { Paragraph, writeCodeSpan } from "./markdown_paragraph.js";
+import { captionOf, dataRowsOf, writeTable } from "./markdown_table.js";
+
+const NO_MARKS = { link: null, struck: false, bold: false, italic: false, code: false };
+const MARK_OF_TAG = {
+  __proto__: null,
+  ...{ b: "bold", strong: "bold", i: "italic", em: "italic", del: "struck", s: "struck", strike: "struck" },
+  ...{ code: "code", kbd: "code", samp: "code", tt: "code" },
+};
+
+/** A child frame is written as its id between two NULs, which no text of the page keeps. */
+export function markdownOfTree(tree, links) {
+  const writer = new MarkdownWriter(links);
+  return joinBlocks(writer.blocksOf(() => writer.write(tree)));
+}
+
+class MarkdownWriter {
+  blocks = [];
+  paragraph = new Paragraph();
+  marks = NO_MARKS;
+  within = ""; // "heading", "term" or "cell", where everything has to fit on one line
+
+  constructor(links) {
+    this.links = links;
+  }
+
+  /** The blocks that `write` produces, kept apart from those around them. */
+  blocksOf(write, within = this.within) {
+    this.endParagraph();
+    const outer = { blocks: this.blocks, within: this.within };
+    const blocks = (this.blocks = []);
+    this.within = within;
+    write();
+    this.endParagraph();
+    Object.assign(this, outer);
+    return blocks;
+  }
+
+  lineOf(part, within) {
+    const blocks = this.blocksOf(() => this.writeChildren(part), within);
+    return blocks
+      .map(({ text }) => text)
+      .join("\n")
+      .replace(/\n+/g, within === "cell" ? "<br>" : " ");
+  }
+
+  addBlock(kind, text, tight = false) {
+    this.endParagraph();
+    if (text) this.blocks.push({ kind, text, tight });
+  }
+
+  endParagraph() {
+    const { paragraph } = this;
+    if (!paragraph.last) return;
+    this.paragraph = new Paragraph();
+    let text = paragraph.toMarkdown();
+    if (!this.within)
+      text = text
+        .split(/\n{2,}/)
+        .map((lines) => lines.split("\n").map(escapeLineStart).join("  \n"))
+        .join("\n\n");
+    if (text) this.blocks.push({ kind: "paragraph", text, tight: false });
+    // A link around a whole card is given once, on the card's first words.
+    if (this.marks.link && paragraph.runs.some((run) => run.marks.link === this.marks.link && !run.written)) {
+      this.marks = { ...this.marks, link: null };
+    }
+  }
+
+  writeChildren(part) {
+    for (const child of part.children) {
+      if (child.tag) this.write(child);
+      else if (child.includes("\n") && part.box.style.whiteSpaceCollapse !== "collapse")
+        this.writeLines(child);
+      else this.paragraph.addText(child, this.marks);
+    }
+  }
+
+  writeLines(text) {
+    text.split("\n").forEach((line, index) => {
+      if (index) this.paragraph.breakLine(this.marks);
+      this.paragraph.addText(line, this.marks);
+    });
+  }
+
+  write(part) {
+    if (part.omitted) return;
+    const separate = () =>
+      part.block ? this.endParagraph() : this.paragraph.last && this.paragraph.edges.push(part);
+    separate();
+    this.writeElement(part);
+    separate();
+  }
+
+  writeElement(part) {
+    const { tag, box } = part;
+    if (tag === "span" || tag === "i") {
+      const names = box.dom.className;
+      if (/^(material-(icons|symbols)|copybutton)/.test(names)) return;
+      if (names === "katex" && this.writeFormula(part)) return;
+    }
+    if (tag in MARK_OF_TAG && !(part.block && isCodeBlock(part)))
+      return this.writeMarked(part, MARK_OF_TAG[tag]);
+    if (box.frame) return this.writeFrame(part);
+    switch (tag) {
+      case "a":
+        return this.writeLink(part);
+      case "br":
+        return this.paragraph.breakLine(this.marks);
+      case "img":
+        return this.writeImage(part);
+      case "video":
+      case "audio":
+        return this.writePlayer(part);
+      case "input":
+      case "select":
+      case "textarea":
+        return this.writeField(part);
+      case "hr":
+        return this.within || this.addBlock("rule", "---");
+      case "ul":
+      case "ol":
+      case "menu":
+        return writeList(this, part);
+      case "dt":
+        return writeTerm(this, part);
+      case "dd":
+        return writeDefinition(this, part);
+      case "blockquote":
+        return writeQuote(this, part);
+      case "tr":
+        return this.writeLayoutRow(part);
+      case "sup":
+        return this.writeSuperscript(part);
+      case "rt":
+        return this.paragraph.addText(`(${textOfPart(part)})`, this.marks);
+      case "button":
+        return /^\s*(copy( code)?|复制(代码)?)\s*$/i.test(textOfPart(part)) || this.writeChildren(part);
+      case "math":
+      case "mjx-container":
+        return this.writeFormula(part) || this.writeChildren(part);
+    }
+    if (tag === "span" && !part.block) return this.writeChildren(part);
+    const level = headingLevelOf(part);
+    if (level) return this.writeHeading(part, level);
+    if (isCodeBlock(part)) return this.writeCode(part);
+    const rows = !this.within && dataRowsOf(part);
+    return rows ? this.writeDataTable(part, rows) : this.writeChildren(part);
+  }
+
+  writeMarked(part, mark, value = true) {
+    if (mark !== "code" && mark !== "link" && (this.marks.code || /heading|term/.test(this.within))) {
+      return this.writeChildren(part);
+    }
+    const outer = this.marks;
+    this.marks = { ...outer, [mark]: value };
+    this.writeChildren(part);
+    this.marks = mark === "link" || this.marks.link === outer.link ? outer : { ...outer, link: null };
+  }
+
+  writeLink(part) {
+    if (isPermalink(part)) return;
+    const { dom, shown } = part.box;
+    const url = this.links && addressOfLink(part);
+    if (!url || (this.within === "heading" && dom.getAttribute("href")?.[0] === "#"))
+      return this.writeChildren(part);
+    const link = { url };
+    if (!part.chars && !part.pictures) {
+      const label = shown && (dom.ariaLabel || dom.title);
+      return label && this.paragraph.addText(label, { ...this.marks, link });
+    }
+    const [heading] = part.blocks ? partsWhere(part, (inner) => headingLevelOf(inner) && inner.chars) : [];
+    if (!heading) return this.writeMarked(part, "link", link);
+    heading.link = link;
+    this.writeChildren(part);
+  }
+
+  writeImage({ box: { dom, shown } }) {
+    if (!shown || isDecoration(dom)) return;
+    const alt = dom.alt.replace(/[\s\0]+/g, " ").trim();
+    const url = this.links && !/^\p{Extended_Pictographic}\P{L}*$/u.test(alt) && addressOfImage(dom);
+    if (!url) return this.paragraph.addText(` ${alt} `, this.marks);
+    const label = escapeLinkText(escaperFor(alt, {})(alt));
+    this.paragraph.add(`![${label}](${escapeAddress(url)})`, { ...NO_MARKS, link: this.marks.link }, true);
+  }
+
+  writePlayer({ tag, box: { dom, shown } }) {
+    const url = shown && this.links && shareableAddress(dom.currentSrc || dom.src);
+    if (url) this.paragraph.addText(` ${dom.ariaLabel || dom.title || tag} `, { ...NO_MARKS, link: { url } });
+  }
+
+  writeField(part) {
+    if (part.box.shown) this.writeLines(` ${textOfField(part)} `);
+  }
+
+  writeFormula(part) {
+    const formula = part.box.shown && formulaOf(part);
+    if (formula) this.paragraph.add(`$${formula.replaceAll("\0", "")}$`, NO_MARKS, true);
+    return formula;
+  }
+
+  // 10<sup>6</sup> must not become 106.
+  writeSuperscript(part) {
+    if (!part.links && /^[-+−]?(\d+|[a-z])$/i.test(textOfPart(part))) this.paragraph.add("^", this.marks);
+    this.writeChildren(part);
+  }
+
+  writeFrame({ box, frames }) {
+    const id = frames && frameIdOf(box.element);
+    if (id) this.addBlock("frame", `\0${id}\0`);
+  }
+
+  writeHeading(part, level) {
+    const outer = this.marks;
+    this.endParagraph();
+    if (part.link) this.marks = { ...outer, link: part.link };
+    const text = this.lineOf(part, "heading");
+    if (part.link) this.marks = outer;
+    if (text)
+      this.addBlock(
+        "heading",
+        this.within ? text : `${"#".repeat(level)} ${text.replace(/ (#+)$/, " \\$1")}`,
+      );
+  }
+
+  writeCode(part) {
+    const code = codeOf(part);
+    if (!code) return;
+    const spans = () =>
+      code
+        .split("\n")
+        .filter((line) => line.trim())
+        .map(writeCodeSpan)
+        .join("\n");
+    this.addBlock("code", this.within ? spans() : writeCodeBlock(code, languageOf(part)));
+  }
+
+  writeDataTable(part, rows) {
+    const caption = captionOf(part);
+    if (caption) this.write(caption);
+    this.addBlock(
+      "table",
+      writeTable(rows, (cell) => this.lineOf(cell, "cell")),
+    );
+  }
+
+  writeLayoutRow(part) {
+    const cells = part.children.filter((cell) => cell.tag && !isLineNumbers(cell));
+    const blocks = this.blocksOf(() => cells.forEach((cell) => this.write(cell)));
+    const isLine =
+      blocks.length <= cells.length &&
+      blocks.every(({ kind, text }) => kind === "paragraph" && !text.includes("\n"));
+    if (isLine) this.addBlock("paragraph", blocks.map(({ text }) => text).join(" "));
+    else for (const block of blocks) this.blocks.push(block);
+  }
+}
