@@ -32,16 +32,19 @@ def read() -> dict[str, str]:
     return parse(_text(config_file()))
 
 
-def save(changes: dict[str, str]) -> None:
-    """Sets the keys where they stand, or at the end. Every other line stays as it is."""
+def save(key: str, value: str) -> None:
+    """Sets the key where it stands, or at the end. Every other line stays as it is."""
+    if "\n" in value or "\r" in value:
+        raise BadSetting(
+            f"{value!r} holds a line break, so it cannot be saved.", f"Set {key} in the environment."
+        )
     path = config_file().resolve()  # a link into a dotfiles folder stays a link
     text = _text(path)
     lines = text.removesuffix("\n").split("\n") if text else []
-    keys = [_split(line)[0] for line in lines]
-    lines = [
-        f"{key}={changes[key]}" if key in changes else line for key, line in zip(keys, lines, strict=True)
-    ]
-    lines += [f"{key}={value}" for key, value in changes.items() if key not in keys]
+    entry = f"{key}={value}"
+    lines = [entry if _split(line)[0] == key else line for line in lines]
+    if entry not in lines:
+        lines.append(entry)
     newline = "\r\n" if text and b"\r\n" in path.read_bytes() else "\n"
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")

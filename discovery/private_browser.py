@@ -20,6 +20,7 @@ from discovery.identity import Browser
 
 START_SECONDS = 60
 QUIT_SECONDS = 1.3
+HANDOVER_SECONDS = 2  # a daemon that is stopping frees its profile within this time
 ANNOUNCEMENT = "DevTools listening on "
 
 
@@ -95,7 +96,7 @@ class PrivateBrowser:
         while True:
             self.identity = private_identity(next(numbers))
             lock = (paths.owner_only(self.identity.data_dir) / "cdp-proxy.lock").open("ab")
-            if processes.try_lock(lock):
+            if any(processes.try_lock(lock) for _ in processes.polls(HANDOVER_SECONDS)):
                 return lock
             lock.close()
 

@@ -5,6 +5,8 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from collections.abc import Iterator
 from typing import IO, Any
 
 if sys.platform == "win32":
@@ -81,3 +83,11 @@ def try_lock(file: IO[bytes]) -> bool:
     except OSError:
         return False
     return True
+
+
+def polls(seconds: float) -> Iterator[None]:
+    """Paces a wait on another process, which tells nobody when it opens a port or frees a lock."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        yield
+        time.sleep(0.01)

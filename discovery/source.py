@@ -18,7 +18,7 @@ class BrowserSource:
         self._private = PrivateBrowser() if launch else None
         self._chosen: Browser | None = None
         self._explicit_port: int | None = None
-        self._pinned = False
+        self.pinned = False
         if not launch:
             with contextlib.suppress(DiscoveryError):  # reported by locate()
                 self._choose()
@@ -31,7 +31,7 @@ class BrowserSource:
     def locate(self) -> Endpoint:
         if self._private:
             return self._private.locate()
-        browser = self._chosen if self._pinned and self._chosen else self._choose()
+        browser = self._chosen if self.pinned and self._chosen else self._choose()
         return find_endpoint(browser, self._explicit_port)
 
     def verify(self, profile_path: str | None) -> bool:
@@ -53,7 +53,7 @@ class BrowserSource:
 
     def pin(self) -> None:
         """From now on a change of the settings does not move the daemon to another browser."""
-        self._pinned = True
+        self.pinned = True
 
     def close(self) -> None:
         if self._private:

@@ -1,8 +1,11 @@
+import os
+
 import pytest
 
 from tests.support.apps import serve_django_admin, serve_python_docs, serve_web_apps
 from tests.support.chromium import Chromium, Person, Screen
-from tests.support.daemon import Daemon
+from tests.support.commands import Terminal
+from tests.support.daemon import Daemon, isolated_env
 from tests.support.site import Site
 from tests.support.waiting import eventually
 
@@ -78,3 +81,20 @@ def django_admin():
 def python_docs():
     with serve_python_docs() as docs:
         yield docs
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    """Runs cdp-proxy commands, and afterwards ends the daemons that they started."""
+    with Terminal(tmp_path / "home") as terminal:
+        yield terminal
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    """Gives this process an empty home folder and none of the real user's settings."""
+    home = tmp_path / "home"
+    for name in os.environ.keys() - isolated_env(home).keys():
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home))
+    return home
