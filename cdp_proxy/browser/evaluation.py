@@ -1,0 +1,116 @@
+"""Runs a caller's script exactly once and brings back its value."""
+
+import asyncio
+import json
+import re
+
+from cdp_proxy.browser.bundle import standalone_function
+from cdp_proxy.browser.frames import Frame, describe_exception, is_gone
+from cdp_proxy.browser.tab import Tab
+from cdp_proxy.connection.link import Json, Session
+from cdp_proxy.errors import CommandRefused, Forbidden, ScriptError, Timeout
+
+MAX_RESULT_CHARACTERS = 100_000_000  # the browser stops answering at about three times this
+_OTHER_ORIGIN = "cdp-proxy: the origin is "
+_OBJECT_LITERAL = re.compile(r"""\s*\{\s*(?:["'\[]|\.\.\.|[\w$]+\s*[:,}]|\})""")
+
+
+async def evaluate(tab: Tab, frame: Frame, source: str, seconds: float, isolated: bool = False) -> Json:
+    """`{"value": …}`, or `{}` for undefined. Cancelling it stops a script that runs away."""
+    session = frame.session
+    options: Json = {"replMode": True, "awaitPromise": True, "timeout": max(seconds * 1000, 1)}
+    if isolated:
+        options["contextId"] = await frame.isolated_context()
+    try:
+        reply = await _run_first_form_that_compiles(frame, source, options)
+        if "exceptionDetails" not in reply and "objectId" in reply["result"]:
+            reply = await _bring_back(session, reply["result"]["objectId"])
+    except asyncio.CancelledError:
+        tab.stop_runaway_script(patience=0.5)
+        raise
+    except CommandRefused as error:
+        if is_gone(error):
+            raise ScriptError("The page navigated before the script ended.", navigated=True) from None
+        if "terminated" in error.message or "Internal error" in error.message:
+            raise Timeout("The script was still running at the time-out, and was stopped.") from None
+        raise ScriptError(f"The result cannot be returned. {error.message}") from None
+    if details := reply.get("exceptionDetails"):
+        _release(session, reply)
+        raise ScriptError(describe_exception(details))
+    return _plain(reply["result"])
+
+
+async def _run_first_form_that_compiles(frame: Frame, source: str, options: Json) -> Json:
+    """Another form is tried only after an early error, which means that nothing has run."""
+    if _OBJECT_LITERAL.match(source):
+        reply = await _run(frame, f"({source.rstrip().removesuffix(';')}\n)", options)
+        if _early_error(frame.session, reply) is None:
+            return reply
+    reply = await _run(frame, source, options)
+    error = _early_error(frame.session, reply)
+    if error and "already been declared" in error:
+        reply = await _run(frame, f"{{{source}\n}}", options)
+        error = _early_error(frame.session, reply)
+    if error and "Illegal return" in error:
+        reply = await _run(frame, f"(async () => {{{source}\n}})()", options)
+    return reply
+
+
+async def _run(frame: Frame, source: str, options: Json) -> Json:
+    """A command can land in a later document than the one that policy allowed, so it checks where it is."""
+    while True:
+        document = frame.document
+        expected = document.origin or "/".join(frame.url.split("/", 3)[:3])[:300]
+        guard = f'if(location.origin!=={json.dumps(expected)})throw"{_OTHER_ORIGIN}"+location.origin;void 0;'
+        reply = await frame.session.send("Runtime.evaluate", expression=guard + source, **options)
+        thrown = reply["result"].get("value") if "exceptionDetails" in reply else None
+        if not isinstance(thrown, str) or not thrown.startswith(_OTHER_ORIGIN):
+            return reply
+        origin = thrown.removeprefix(_OTHER_ORIGIN)
+        if origin == expected or (origin == document.origin and frame.document is document):
+            return reply
+        if refusal := frame.refusal or (origin != "null" and frame.tree.policy.refusal(origin)):
+            raise Forbidden(refusal)
+        frame.document.origin = origin
+
+
+def _early_error(session: Session, reply: Json) -> str | None:
+    details, description = reply.get("exceptionDetails"), reply["result"].get("description", "")
+    if (
+        details
+        and "scriptId" in details
+        and description.startswith("SyntaxError")
+        and "\n    at " not in description
+    ):
+        _release(session, reply)
+        return str(description)
+    return None
+
+
+async def _bring_back(session: Session, object_id: str) -> Json:
+    converting = session.send(
+        "Runtime.callFunctionOn",
+        objectId=object_id,
+        functionDeclaration=standalone_function("plain_value"),
+        arguments=[{"objectId": object_id}, {"value": MAX_RESULT_CHARACTERS}],
+        awaitPromise=True,
+        returnByValue=True,
+    )
+    try:
+        return await converting
+    finally:
+        session.post("Runtime.releaseObject", objectId=object_id)
+
+
+def _release(session: Session, reply: Json) -> None:
+    for remote in (reply["result"], reply["exceptionDetails"].get("exception", {})):
+        if "objectId" in remote:
+            session.post("Runtime.releaseObject", objectId=remote["objectId"])
+
+
+def _plain(result: Json) -> Json:
+    if "value" in result:
+        return {"value": result["value"]}
+    if text := result.get("unserializableValue"):
+        return {"value": 0 if text == "-0" else text.removesuffix("n")}
+    return {}

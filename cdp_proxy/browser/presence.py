@@ -1,0 +1,65 @@
+"""Makes a background tab behave like a front one, and stops that while the person has the tab."""
+
+from cdp_proxy.browser.bundle import standalone_function
+from cdp_proxy.browser.frames import WORLD
+from cdp_proxy.browser.records import TabRecord
+from cdp_proxy.browser.sessions import SessionGroup
+from cdp_proxy.browser.waiting import Lease
+
+# No frame is ever sent; asking for them is what keeps a hidden tab's compositor running.
+_SCREENCAST = {"format": "jpeg", "quality": 1, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1_000_000}
+_AWAKE_LINGER = 30.0
+_PAINTING_LINGER = 2.0
+_ADD_SCRIPT = "Page.addScriptToEvaluateOnNewDocument"
+
+
+class Presence:
+    """`awake` runs the page's timers and observers; `painting`, which costs CPU, also its input and pixels."""
+
+    def __init__(self, sessions: SessionGroup, record: TabRecord) -> None:
+        self._sessions, self._record = sessions, record
+        self._applied = {"focus": False, "screencast": False, "chooser": False}
+        self.awake = Lease(self.apply, self.apply, _AWAKE_LINGER)
+        self.painting = Lease(self.apply, self.apply, _PAINTING_LINGER)
+        if record.disposable:
+            self._set_unload_muted(True)
+        self.apply()
+
+    def apply(self) -> None:
+        """Brings the browser in line with the leases and the record."""
+        record, sessions = self._record, self._sessions
+        ours = not record.with_person
+        wanted = {
+            "focus": ours and (record.managed or self.awake.active),
+            "screencast": ours and self.painting.active,
+            "chooser": ours and (record.disposable or self.painting.active),
+        }
+        changed = {name for name in wanted if wanted[name] != self._applied[name]}
+        self._applied = wanted
+        if "focus" in changed:
+            sessions.always("Emulation.setFocusEmulationEnabled", enabled=wanted["focus"])
+        if "chooser" in changed:  # the native file dialog would take the person's focus
+            sessions.always("Page.setInterceptFileChooserDialog", enabled=wanted["chooser"])
+        if "screencast" in changed:
+            if wanted["screencast"]:
+                sessions.page.post("Page.startScreencast", **_SCREENCAST)
+            else:
+                sessions.page.post("Page.stopScreencast")
+
+    def restart_painting(self) -> None:
+        """A crash ends the screencast."""
+        self._applied["screencast"] = False
+        self.apply()
+
+    def person_has_seen(self) -> None:
+        self._set_unload_muted(False)
+        self.apply()
+
+    def close(self) -> None:
+        self.awake.cancel_timer()
+        self.painting.cancel_timer()
+
+    def _set_unload_muted(self, muted: bool) -> None:
+        """The beforeunload dialog brings its tab to the front, however soon it is answered."""
+        source = f"({standalone_function('mute_unload')})({str(muted).lower()})"
+        self._sessions.always(_ADD_SCRIPT, source=source, worldName=WORLD, runImmediately=True)

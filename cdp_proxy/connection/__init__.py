@@ -1,0 +1,1 @@
+"""The sole owner of the socket to the browser."""

@@ -1,0 +1,18 @@
+"""Every operation, in the order that users meet them."""
+
+import importlib
+
+from cdp_proxy.operations.registry import OPERATIONS
+
+FAMILIES = (
+    "tabs",
+    "navigation",
+    "scripting",
+    "readiness",
+    "handoffs",
+    "snapshot",
+)
+for _family in FAMILIES:
+    importlib.import_module(f"cdp_proxy.operations.{_family}")
+
+__all__ = ["FAMILIES", "OPERATIONS"]

@@ -1,0 +1,133 @@
+"""Runs an operation for a caller: policy, pause, deadline, and the entry in the feed."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Mapping
+from time import monotonic
+
+from cdp_proxy.browser.waiting import within
+from cdp_proxy.connection.link import Json
+from cdp_proxy.errors import BadRequest, DocumentGone, Forbidden, ProxyError, Timeout, WaitingAuthorization
+from cdp_proxy.operations.call import Call, Caller
+from cdp_proxy.operations.registry import Needs, Operation, Params, TabParams
+from cdp_proxy.operations.results import Result
+from cdp_proxy.operations.service import Service
+
+log = logging.getLogger(__name__)
+_STUCK_PAGE_PATIENCE = 1.5
+_VERDICT_PATIENCE = 1.0
+
+
+async def dispatch(
+    service: Service, operation: Operation, arguments: Mapping[str, object], caller: Caller
+) -> Result:
+    """Raises only ProxyError. Cancelling it abandons the work where it stands."""
+    params = operation.parse(arguments)
+    call = Call(service, caller, params.timeout / 1000)
+    started, outcome = monotonic(), "cancelled"
+    service.active_requests += 1
+    try:
+        admit(call, operation, params)
+        result = await _run_until_deadline(call, operation, params)
+        if operation.reports_wall and isinstance(result, dict):
+            await _add_verdict(call, result)
+        outcome = "ok"
+        return result
+    except ProxyError as error:
+        outcome = error.code
+        error.details = call.error_details | error.details
+        raise
+    except Exception as error:
+        outcome = ProxyError.code
+        log.exception("%s failed", operation.name)
+        raise ProxyError(
+            f"{operation.name} met a fault in the daemon ({type(error).__name__}); see its log."
+        ) from None
+    finally:
+        service.active_requests -= 1
+        call.end()
+        service.feed.publish(
+            "operation",
+            op=operation.name,
+            target=call.tabs_in_use[0].id if call.tabs_in_use else None,
+            agent=params.agent or (call.tabs_in_use[0].record.agent if call.tabs_in_use else None),
+            remote=caller.confinement is not None,
+            outcome=outcome,
+            ms=round((monotonic() - started) * 1000, 1),
+        )
+
+
+def admit(call: Call, operation: Operation, params: Params) -> None:
+    call.service.require_running(operation.pausable and not call.caller.is_person)
+    if call.caller.confinement:
+        if not operation.remote:
+            raise Forbidden(f"{operation.name} is not open to remote callers.")
+        if operation.local_files and getattr(params, operation.local_files) is not None:
+            raise Forbidden("A remote caller can neither read nor write files on this machine.")
+
+
+async def connect(call: Call) -> None:
+    """Waits for the browser until the call's deadline."""
+    connector = call.service.connector
+    if connector.context is None and not await within(call.seconds_left, connector.connect()):
+        if connector.state == "connecting":
+            raise WaitingAuthorization("The browser is waiting for the person to allow the connection.")
+        raise Timeout("The browser was not found, or had not started, in time.")
+    call.browser = connector.context or await connector.connect()
+
+
+async def _run_until_deadline(call: Call, operation: Operation, params: Params) -> Result:
+    if operation.needs is not Needs.NOTHING:
+        await connect(call)
+    try:
+        async with asyncio.timeout(
+            None if operation.overtime is None else call.seconds_left + operation.overtime
+        ):
+            if isinstance(params, TabParams):
+                await _find_target(call, operation, params)
+            while True:
+                try:
+                    return await operation.handler(call, params)
+                except DocumentGone:
+                    if not operation.repeatable or call.tab.frames.get(call.frame.id) is not call.frame:
+                        raise
+                    await call.tab.changed()
+    except TimeoutError:
+        for tab in call.tabs_in_use:
+            if tab.record.disposable:
+                tab.stop_runaway_script(_STUCK_PAGE_PATIENCE)
+        waiting = any(tab.frames.main.navigating for tab in call.tabs_in_use)
+        cause = ": the tab is still waiting for a server's answer" if waiting else ""
+        raise Timeout(f"{operation.name} did not finish within {params.timeout} ms{cause}.") from None
+
+
+async def _find_target(call: Call, operation: Operation, params: TabParams) -> None:
+    browser = call.browser
+    page_id = params.target if params.target in browser.attached else await browser.page_of(params.target)
+    call.caller.require_access(browser.records.get(page_id), params.agent)
+    if page_id != params.target and operation.needs is not Needs.FRAME:
+        raise BadRequest(
+            f"{operation.name} works on a whole tab, not on a frame.", next=f"Use target={page_id}."
+        )
+    tab = await browser.attach(page_id)
+    if not operation.during_handoff:
+        tab.require_not_with_person()
+    call.use(tab)
+    if operation.needs is not Needs.TAB:
+        await tab.ready()
+        if page_id != params.target:
+            call.frame = await browser.frame_of(tab, params.target)
+        call.frame.require_usable()
+
+
+async def _add_verdict(call: Call, reply: Json) -> None:
+    """The work is done by now, so a page that has stopped answering must not turn it into an error."""
+    inspector, frame = call.service.inspector, call.frame
+    state = inspector.remembered(frame)
+    if state is None and not frame.navigating:
+        with contextlib.suppress(ProxyError, TimeoutError):
+            async with asyncio.timeout(min(_VERDICT_PATIENCE, call.seconds_left)):
+                state = await inspector.look(frame)
+    if state and state.verdict:
+        reply["challenge"] = state.verdict.as_json()

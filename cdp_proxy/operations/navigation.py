@@ -1,0 +1,124 @@
+"""Opening pages and moving between them."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import Literal
+
+from pydantic import Field
+
+from cdp_proxy.browser import navigation
+from cdp_proxy.browser.addresses import AddressPolicy, complete_url
+from cdp_proxy.browser.frames import Stage
+from cdp_proxy.connection.link import Json
+from cdp_proxy.errors import BadRequest, DialogOpen, Forbidden, TabCrashed
+from cdp_proxy.operations.call import Call
+from cdp_proxy.operations.registry import Needs, Params, TabParams, operation
+
+Wait = Literal["commit", "interactive", "complete"]
+_WAIT = "How far the new document must load."
+
+
+class NewParams(Params):
+    url: str = Field("", description="The address; empty for a blank tab.")
+    wait: Wait = Field("interactive", description=_WAIT)
+    record: bool = Field(False, description="Record console and requests from the start.")
+
+
+class MoveParams(TabParams):
+    wait: Wait = Field("complete", description=_WAIT)
+
+
+class NavigateParams(MoveParams):
+    url: str = Field(description="The address.")
+
+
+def checked_url(call: Call, typed: str) -> str:
+    url = complete_url(typed)
+    if refusal := AddressPolicy(call.browser.own_ports, call.caller.confinement).refusal(url):
+        raise Forbidden(refusal)
+    return url
+
+
+@operation("new", Needs.BROWSER, body="url", reports_wall=True)
+async def new(call: Call, params: NewParams) -> Json:
+    """Opens a background tab and waits for its page. Returns the `targetId` that other operations need."""
+    url = checked_url(call, params.url) if params.url.strip() not in ("", "about:blank") else None
+    tab = await call.browser.open_tab(params.agent, call.caller.confinement)
+    call.use(tab)
+    call.error_details["targetId"] = tab.id
+    if params.record:
+        _ = tab.console, tab.requests
+    try:
+        await tab.ready(patient=True)
+        if url is None:
+            return {"targetId": tab.id, "url": "about:blank", "status": 0, "ready": "complete"}
+        reply = await _arrive(call, navigation.navigate(tab, url, Stage[params.wait.upper()]), params.wait)
+    except (BadRequest, Forbidden, asyncio.CancelledError) as error:
+        timed_out = isinstance(error, asyncio.CancelledError) and call.seconds_left <= 0.01
+        if not timed_out:  # the caller learns no id, so nobody else would close it
+            call.browser.discard(tab.id)
+            call.error_details.clear()
+        raise
+    return {"targetId": tab.id} | {key: reply[key] for key in reply if key not in ("frameId", "loaderId")}
+
+
+@operation("navigate", Needs.TAB, body="url", reports_wall=True)
+async def navigate(call: Call, params: NavigateParams) -> Json:
+    """Loads another address in the tab and waits for it."""
+    url = checked_url(call, params.url)
+    await _prepare_to_leave(call)
+    return await _arrive(call, navigation.navigate(call.tab, url, Stage[params.wait.upper()]), params.wait)
+
+
+@operation("back", Needs.TAB, reports_wall=True)
+async def back(call: Call, params: MoveParams) -> Json:
+    """Goes one page back."""
+    return await _move(call, -1, params.wait)
+
+
+@operation("forward", Needs.TAB, reports_wall=True)
+async def forward(call: Call, params: MoveParams) -> Json:
+    """Goes one page forward."""
+    return await _move(call, 1, params.wait)
+
+
+@operation("reload", Needs.TAB, reports_wall=True)
+async def reload(call: Call, params: MoveParams) -> Json:
+    """Loads the page again. Also revives a crashed or discarded tab."""
+    return await _move(call, 0, params.wait)
+
+
+async def _move(call: Call, step: int, wait: Wait) -> Json:
+    await _prepare_to_leave(call)
+    stage = Stage[wait.upper()]
+    going = navigation.traverse(call.tab, step, stage) if step else navigation.reload(call.tab, stage)
+    reply = await _arrive(call, going, wait)
+    return {"ok": reply.get("navigated", True), **reply}
+
+
+async def _prepare_to_leave(call: Call) -> None:
+    """A crashed page can be left. One that the person has just come to keeps its beforeunload."""
+    if not isinstance(call.tab.session.obstacle, TabCrashed):
+        call.tab.check()
+    if call.tab.record.disposable:
+        await call.browser.front.glance()
+
+
+async def _arrive(call: Call, going: Awaitable[Json | None], wait: Wait) -> Json:
+    main = call.tab.frames.main
+    document = main.document
+    try:
+        reply = await going or {}
+        if wait == "commit":  # asking the page could mean waiting for its scripts
+            ready = ("loading", "interactive", "complete")[main.document.stage]
+            return {"url": main.url, "status": main.document.status, "ready": ready} | reply
+        state = await call.look()
+    except DialogOpen as error:
+        reply = {
+            "url": main.url,
+            "status": main.document.status,
+            "ready": "loading",
+            "dialog": error.details["dialog"],
+        }
+        return reply if main.document is not document else reply | {"ready": "complete", "navigated": False}
+    return {"url": state.url, "status": state.status, "ready": state.ready_state} | reply

@@ -1,0 +1,99 @@
+"""Listing, closing and showing tabs, and answering their dialogs."""
+
+import asyncio
+
+from pydantic import Field
+
+from cdp_proxy.browser.waiting import within
+from cdp_proxy.connection.link import Json
+from cdp_proxy.errors import BadRequest, Busy, CommandRefused
+from cdp_proxy.operations.call import Call
+from cdp_proxy.operations.registry import Needs, Params, TabParams, operation
+
+_LONGEST_LISTED_URL = 8000
+
+
+@operation("targets", Needs.BROWSER)
+async def targets(call: Call, params: Params) -> list[Json]:
+    """Lists the open tabs; `managed` marks those that agents opened. With `agent`, only that agent's."""
+    listed = []
+    for info in await call.browser.pages():
+        record = call.browser.records.get(info["targetId"])
+        agent = record.agent if record else None
+        if call.caller.may_see(record) and params.agent in (None, agent):
+            facts = {"targetId": info["targetId"], "type": info["type"], "title": info["title"]}
+            managed = bool(record and record.managed)
+            listed.append(
+                {**facts, "url": info["url"][:_LONGEST_LISTED_URL], "managed": managed, "agent": agent}
+            )
+    return listed
+
+
+class CloseParams(Params):
+    target: str | None = Field(None, min_length=1, max_length=100, description="The tab's targetId.")
+
+
+@operation("close", Needs.BROWSER)
+async def close(call: Call, params: CloseParams) -> Json:
+    """Closes a tab, or with `agent` alone all of that agent's. Returns once they are gone."""
+    browser = call.browser
+    if params.target:
+        if await browser.page_of(params.target) != params.target:
+            raise BadRequest("That id names a frame, not a tab.")
+        call.caller.require_access(browser.records.get(params.target), params.agent)
+        chosen = [params.target]
+    elif params.agent:
+        records = browser.records.items()
+        chosen = [
+            key for key, record in records if record.agent == params.agent and call.caller.may_see(record)
+        ]
+    else:
+        raise BadRequest("close: target is required, or agent to close all of that agent's tabs.")
+    held = [key for key in chosen if (record := browser.records.get(key)) and record.with_person]
+    await asyncio.gather(*(browser.close_tab(key) for key in chosen if key not in held))
+    if held:
+        raise Busy("The person has this tab.", targetId=held[0])
+    for key in chosen:
+        if (tab := browser.attached.get(key)) and tab.dialog:
+            step = "The page may hold unsaved work. POST /dialog?accept=1 closes it; accept=0 keeps it."
+            return {"success": False, "targetId": key, "dialog": tab.dialog, "next": step}
+    return {"success": True} if params.target else {"success": True, "closed": len(chosen)}
+
+
+@operation("activate", Needs.TAB)
+async def activate(call: Call, params: TabParams) -> Json:
+    """Brings the tab to the front, taking the person's focus. From then on it is never closed for being idle."""
+    await call.browser.activate(call.tab)
+    return {"ok": True}
+
+
+@operation("info", Needs.FRAME, reports_wall=True)
+async def info(call: Call, params: TabParams) -> Json:
+    """The tab's title, address and document.readyState."""
+    state = await call.look()
+    return {
+        "title": state.title,
+        "url": state.url,
+        "ready": state.ready_state,
+        "readyState": state.ready_state,
+    }
+
+
+class DialogParams(TabParams):
+    accept: bool = Field(description="1 presses OK, 0 Cancel.")
+    text: str = Field("", description="The answer to a prompt().")
+
+
+@operation("dialog", Needs.TAB, body="text")
+async def dialog(call: Call, params: DialogParams) -> Json:
+    """Answers the open alert, confirm, prompt or beforeunload dialog."""
+    tab = call.tab
+    if (shown := tab.dialog) is None:
+        raise BadRequest("This tab is showing no dialog.")
+    answer = params.text or tab.default_answer
+    try:
+        await tab.session.insist("Page.handleJavaScriptDialog", accept=params.accept, promptText=answer)
+    except CommandRefused:
+        raise BadRequest("The dialog had already been answered.") from None
+    await within(1, tab.pulse.until(lambda: tab.dialog is not shown))
+    return {"ok": True}

@@ -1,0 +1,95 @@
+"""Keeps each document's verdict, and looks again only when the page has changed."""
+
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from cdp_proxy import errors
+from cdp_proxy.browser.frames import Document, Frame
+from cdp_proxy.readiness.rules import PROBES
+from cdp_proxy.readiness.verdict import Verdict, judge
+
+# A page that changes on every call is looked at this often, once it has used up a burst of free looks.
+_LOOK_INTERVAL = 0.25
+_BURST = 8
+
+
+@dataclass(frozen=True)
+class PageState:
+    title: str
+    url: str
+    ready_state: str
+    status: int
+    verdict: Verdict | None
+
+    def wall_error(self, target_id: str, message: str = "") -> errors.Wall:
+        assert self.verdict
+        kind, vendor = self.verdict.kind, self.verdict.vendor
+        error, what = {
+            ("challenge", True): (errors.CloudflareChallenge, "challenge"),
+            ("challenge", False): (errors.Challenge, "challenge"),
+            ("blocked", True): (errors.CloudflareBlocked, "block page"),
+            ("blocked", False): (errors.Blocked, "block page"),
+        }.get((kind, vendor == "cloudflare"), (errors.OriginError, "error page"))
+        return error(
+            f"{self.url[:500]} shows a {vendor} {what} instead of its content. {message}".strip(),
+            url=self.url,
+            targetId=target_id,
+            challenge=self.verdict.as_json(),
+        )
+
+
+@dataclass
+class _Memo:
+    state: PageState
+    changes: int
+    debt_until: float
+
+
+class Inspector:
+    def __init__(self, enabled: bool, min_score: int) -> None:
+        self._probes = PROBES if enabled else None
+        self._min_score = min_score
+        self._memos: WeakKeyDictionary[Document, _Memo] = WeakKeyDictionary()
+
+    def remembered(self, frame: Frame) -> PageState | None:
+        """The last look at this document, if it is as good as a new one."""
+        memo = self._memos.get(frame.document)
+        if memo is None:
+            return None
+        rationed = not memo.state.verdict and memo.debt_until - monotonic() > _BURST * _LOOK_INTERVAL
+        return memo.state if memo.changes == frame.document.changes or rationed else None
+
+    async def look(self, frame: Frame) -> PageState:
+        """Follows the frame to its next document if it navigates meanwhile."""
+        while True:
+            try:
+                return await self._look_once(frame)
+            except errors.DocumentGone:
+                if frame.session.closed or frame.tree.get(frame.id) is not frame:
+                    raise
+
+    async def _look_once(self, frame: Frame) -> PageState:
+        document = frame.document
+        changes = document.changes
+        if document.unreachable:
+            frame.require_usable()
+            facts: dict[str, Any] = {
+                "title": "",
+                "url": frame.url,
+                "readyState": "complete",
+                "status": 0,
+                "evidence": {},
+            }
+        else:
+            facts = await frame.call("inspectDocument", self._probes)
+        status = document.status or facts["status"]
+        verdict = (
+            judge(status, document.headers, facts["evidence"], self._min_score) if self._probes else None
+        )
+        state = PageState(facts["title"], facts["url"], facts["readyState"], status, verdict)
+        debt = memo.debt_until if (memo := self._memos.get(document)) else 0
+        debt = min(max(debt, monotonic()) + _LOOK_INTERVAL, monotonic() + (_BURST + 1) * _LOOK_INTERVAL)
+        self._memos[document] = _Memo(state, changes, debt)
+        return state

@@ -1,0 +1,55 @@
+"""Who this daemon is and how it is doing."""
+
+import hashlib
+import os
+import uuid
+from datetime import UTC, datetime
+from pathlib import Path
+
+import cdp_proxy
+import discovery
+from cdp_proxy.connection.link import Json
+from cdp_proxy.operations.service import Service
+
+
+def _revision() -> str:
+    digest = hashlib.sha256()
+    for package in (cdp_proxy, discovery):
+        for path in sorted(Path(package.__path__[0]).rglob("*")):
+            if path.suffix in (".py", ".js", ".html", ".css"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+INSTANCE_ID = str(uuid.uuid4())
+_IDENTITY = {
+    "instanceId": INSTANCE_ID,
+    "pid": os.getpid(),
+    "startedAt": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+    "version": cdp_proxy.__version__,
+    "runningRevision": _revision(),
+}
+
+
+def health(service: Service) -> Json:
+    connector = service.connector
+    browser, chosen = connector.context, connector.source.browser
+    sessions = connector.link.sessions.values() if connector.link else ()
+    verified = bool(browser and browser.verified)
+    return {
+        "status": "ok",
+        "connected": browser is not None,
+        **_IDENTITY,
+        "browser": chosen
+        and {"id": chosen.id, "label": chosen.label, "source": chosen.source, "verified": verified},
+        "headless": browser and browser.headless,
+        "connectionState": connector.state,
+        "connectionAttempts": connector.attempts,
+        "pendingCommands": sum(len(session.pending) for session in sessions),
+        "activeRequests": service.active_requests,
+        "managedTabs": service.managed_tabs,
+        "sessions": len(browser.attached) if browser else 0,
+        "chromePort": browser and browser.port,
+        "maintenance": service.stopping.is_set(),
+        "paused": bool(service.paused_by),
+    }
