@@ -8,7 +8,7 @@ from cdp_proxy.browser.snapshot import Look, take_snapshot
 from cdp_proxy.browser.tab import Tab
 
 _LIMIT = 2000
-_CUT_NOTE = "[cut: GET /snapshot shows the rest]"
+_CUT_NOTE = "[Cut: GET /snapshot shows the rest]"
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,16 @@ from cdp_proxy.browser.frames import Document, Frame, Handle, is_gone
 from cdp_proxy.errors import CommandRefused, DocumentGone
 
 _MOUSE_EVENTS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
-_NEW_NODES_AT_ONCE = 2000  # each costs a command; the rest are learned at the next look
+_NODES_AT_ONCE = 500  # each costs a command, and other tabs share the socket
 
 
 @dataclass
 class _Known:
-    root: str
-    nodes: set[int] = field(default_factory=set)
+    """Nodes are the debugger's backend node ids."""
+
+    root: str = ""
+    own: set[int] = field(default_factory=set)
+    in_child_frames: set[int] = field(default_factory=set)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -23,38 +26,71 @@ _known: WeakKeyDictionary[Document, _Known] = WeakKeyDictionary()
 
 async def note_listeners(frame: Frame) -> None:
     document = frame.document
-    known = _known.get(document) or _known.setdefault(document, _Known(await frame.handle("ownDocument")))
+    known = _known.setdefault(document, _Known())
     try:
-        await _update(frame, document, known)
+        async with known.lock:
+            await _update(frame, known)
     except CommandRefused as error:
         _known.pop(document, None)
-        if is_gone(error):
+        if is_gone(error) or frame.document is not document:
             raise DocumentGone("The page navigated during the call.") from None
         raise
 
 
-async def _update(frame: Frame, document: Document, known: _Known) -> None:
-    async with known.lock:
-        # Without `pierce`, only the listeners of the calling world are reported.
-        found = await frame.session.send(
-            "DOMDebugger.getEventListeners", objectId=known.root, depth=-1, pierce=True
-        )
-        nodes = [each.get("backendNodeId") for each in found["listeners"] if each["type"] in _MOUSE_EVENTS]
-        new = [node for node in dict.fromkeys(nodes) if node and node not in known.nodes][:_NEW_NODES_AT_ONCE]
-        current = known.nodes.intersection(nodes).union(new)
-        if current == known.nodes:
-            return
-        group = f"listeners {frame.id}"
-        handles = await asyncio.gather(*(_resolve(frame, document, node, group) for node in new))
-        await frame.call("noteListeners", list(current), new, *handles)
-        known.nodes = current
-        frame.session.post("Runtime.releaseObjectGroup", objectGroup=group)
+async def _update(frame: Frame, known: _Known) -> None:
+    session, group = frame.session, f"listeners {frame.id}"
+    if not known.root:
+        described = await session.send("DOM.describeNode", objectId=await frame.handle("ownDocument"))
+        known.root = await _in_main_world(frame, described["node"]["backendNodeId"])
+    nodes = await _listening_nodes(frame, known.root)
+    if known.own == set(nodes) - known.in_child_frames:
+        return
+    # A node first touched from another frame's context keeps that frame's prototypes, which breaks the walk.
+    children = [child for child in frame.children if child.session is session]
+    known.in_child_frames = set().union(*await asyncio.gather(*(_nodes_of_child(each) for each in children)))
+    own = [node for node in nodes if node not in known.in_child_frames]
+    new = [node for node in own if node not in known.own]
+    try:
+        for start in range(0, len(new), _NODES_AT_ONCE):
+            some = new[start : start + _NODES_AT_ONCE]
+            handles = await asyncio.gather(*(_in_our_world(frame, node, group) for node in some))
+            await frame.call("learnListenerKeys", some, *handles)
+    finally:
+        session.post("Runtime.releaseObjectGroup", objectGroup=group)
+    await frame.call("noteListeners", own)
+    known.own = set(own)
 
 
-async def _resolve(frame: Frame, document: Document, node: int, group: str) -> Handle | None:
+async def _listening_nodes(frame: Frame, root: str) -> list[int]:
+    """`root` must be of the main world: piercing from an isolated one crashes the renderer."""
+    found = await frame.session.send("DOMDebugger.getEventListeners", objectId=root, depth=-1, pierce=True)
+    listeners = (each for each in found["listeners"] if each["type"] in _MOUSE_EVENTS)
+    return list(dict.fromkeys(each["backendNodeId"] for each in listeners if "backendNodeId" in each))
+
+
+async def _nodes_of_child(child: Frame) -> list[int]:
+    try:
+        owner = await child.session.send("DOM.getFrameOwner", frameId=child.id)
+        root = await _in_main_world(child, owner["backendNodeId"])
+        nodes = await _listening_nodes(child, root)
+    except CommandRefused:  # removed meanwhile
+        return []
+    child.session.post("Runtime.releaseObject", objectId=root)
+    return nodes
+
+
+async def _in_main_world(frame: Frame, node: int) -> str:
+    found = await frame.session.send("DOM.resolveNode", backendNodeId=node)
+    if "objectId" not in found["object"]:
+        raise DocumentGone("The page navigated during the call.")
+    return str(found["object"]["objectId"])
+
+
+async def _in_our_world(frame: Frame, node: int, group: str) -> Handle | None:
+    context = frame.document.context_id
     try:
         found = await frame.session.send(
-            "DOM.resolveNode", backendNodeId=node, executionContextId=document.context_id, objectGroup=group
+            "DOM.resolveNode", backendNodeId=node, executionContextId=context, objectGroup=group
         )
     except CommandRefused:  # collected meanwhile
         return None

@@ -8,10 +8,13 @@ export function ownDocument() {
   return document;
 }
 
-/** `keys` name every node that now has a listener; `elements` are those of `newKeys`, in order. */
-export function noteListeners(keys, newKeys, ...elements) {
+export function learnListenerKeys(keys, ...elements) {
+  elements.forEach((element, index) => element && listenerKeys.set(element, keys[index]));
+}
+
+/** `keys` name every element that has a listener now. */
+export function noteListeners(keys) {
   keysWithListeners = new Set(keys);
-  elements.forEach((element, index) => element && listenerKeys.set(element, newKeys[index]));
 }
 
 export function hasMouseListener({ element, dom }) {

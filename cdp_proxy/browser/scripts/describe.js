@@ -40,6 +40,8 @@ export function controlLine(element, role, name, whole = false) {
 }
 
 function identifyingHint(dom) {
+  const tooltip = dom.querySelector("[title]")?.getAttribute("title");
+  if (tooltip) return [`title=${inQuotes(shortened(oneLine(tooltip), 60))}`];
   const attribute = ["href", "name", "id", "data-testid", "class"].find((name) => dom.getAttribute(name));
   return attribute ? [`${attribute}=${inQuotes(shortened(oneLine(dom.getAttribute(attribute)), 60))}`] : [];
 }

@@ -11,6 +11,7 @@ import { isVisible, walk } from "./walk.js";
 import { hasWords, inQuotes, oneLine, shortened } from "./wording.js";
 
 const NOTICE_CLASS = /(^|[\s_-])(errors?|errorlist|errornote|invalid|alert|danger|toast|flash|messagelist)($|[\s_-])/i;
+const CELL_ROLE = /^(cell|gridcell|columnheader|rowheader)$/;
 const NOTICE_LENGTH = 400;
 
 /**
@@ -44,6 +45,7 @@ class LineWriter {
     const role = roleOf(box.dom, box.tag);
     if (box.block || box.tag === "br") this.endLine();
     this.scope = { outer, said, pointer, main, alert, row, preformatted, finish: null };
+    if (row && CELL_ROLE.test(role)) this.afterwards(() => row.push(this.lines.length));
     if (box.tag === "pre") this.scope.preformatted = true;
     if (isControlRole(role)) this.enterControl(box, role);
     else if (box.frame) this.enterFrame(box);
@@ -78,8 +80,7 @@ class LineWriter {
     this.pendingBox = null;
     for (const part of scope.preformatted ? pending.split("\n") : [pending]) {
       const text = oneLine(part);
-      // What is left between links is mostly commas and bars.
-      if (!text || (/^[\s,.;:|·•»›/()]+$/.test(text) && this.lines.at(-1)?.kind === "control")) continue;
+      if (!text) continue;
       this.add("text", scope.preformatted ? part.match(/^[ \t]*/)[0] + text : text, pendingBox.element);
     }
   }
@@ -112,13 +113,12 @@ class LineWriter {
     this.scope.pointer = true;
     if (!isReachable(box)) return;
     const name = nameOf(box.element, role, this.labelIndex);
-    if (!name && role === "link" && !hasArea(box)) return;
     const line = this.addControl(box.element, role, name);
     line.concealed = box.concealed;
     if (box.concealed) line.text += " hidden";
     if (role === "listbox") return;
     const said = (this.scope.said = []);
-    if (!box.dom.isContentEditable) this.scope.finish = () => this.addUnnamedText(line, said);
+    if (!box.dom.isContentEditable) this.afterwards(() => this.addUnnamedText(line, said));
   }
 
   /** What a control shows but its name does not say: the choice in a custom dropdown, the rest of a card. */
@@ -161,12 +161,9 @@ class LineWriter {
   }
 
   enterStructure(box, role) {
-    const scope = this.scope;
-    if (role === "main") scope.main = true;
+    if (role === "main") this.scope.main = true;
     else if (role === "row") this.enterRow(box);
-    else if (/^(cell|gridcell|columnheader|rowheader)$/.test(role)) {
-      if (scope.row) this.afterwards(() => scope.row.push(this.lines.length));
-    } else if (!box.shown) return;
+    else if (!box.shown) return;
     else if (role === "heading") this.enterHeading(box);
     else if (role === "dialog" || role === "alertdialog") this.enterDialog(box, role);
     else if (role === "alert" || role === "status") this.enterAlert(role);
@@ -190,7 +187,8 @@ class LineWriter {
   enterDialog(box, role) {
     if (!hasArea(box)) return;
     const line = this.addRegion("dialog", box);
-    if (box.dom.matches(":modal, [aria-modal=true]")) line.text += " modal";
+    line.modal = box.dom.matches(":modal, [aria-modal=true]");
+    if (line.modal) line.text += " modal";
     if (role === "alertdialog") this.scope.alert = true;
   }
 

@@ -41,7 +41,9 @@ function* cssMatches(selector) {
 function descendantChains(selector) {
   const chains = [[""]];
   let depth = 0;
-  for (const token of selector.match(/\\[\da-f]{1,6} ?|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\s*[>+~,]\s*|\s+|./gis)) {
+  for (const token of selector.match(
+    /\\[\da-f]{1,6} ?|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\s*[>+~,]\s*|\s+|./gis,
+  )) {
     const chain = chains.at(-1);
     if ("([".includes(token)) depth++;
     if (")]".includes(token)) depth--;
@@ -56,7 +58,7 @@ function descendantChains(selector) {
 function matchesAcrossHosts(element, chain) {
   if (!unclobbered(element).matches(chain.at(-1))) return false;
   let part = chain.length - 2;
-  for (let node = element; node && part >= 0; ) {
+  for (let node = element; node && part >= 0;) {
     node = unclobbered(node).parentNode;
     if (node instanceof ShadowRoot) node = node.host;
     if (node instanceof Element && unclobbered(node).matches(chain[part])) part--;

@@ -43,7 +43,7 @@ function surveyText() {
       const control = isControlRole(role);
       if (box.block || control || box.tag === "br") gap();
       span = { box, role, control, outer: span, start: survey.text.length, end: 0, firstPiece: survey.pieces.length };
-      if (!box.shown) return;
+      if (!box.shown || box.frame) return;
       if (box.tag === "label") survey.labels.push(span);
       if (control || role === "img" || box.dom.hasAttribute("aria-label") || box.dom.hasAttribute("title")) {
         survey.named.push(span);
@@ -162,7 +162,9 @@ export function findByLabel(typed) {
   const survey = surveyText();
   const labelIndex = new Map();
   const best = new BestMatches();
-  const fields = survey.named.filter(({ role, box }) => isValueRole(role) || isCheckableRole(role) || box.dom.type === "file");
+  const fields = survey.named.filter(
+    ({ role, box }) => isValueRole(role) || isCheckableRole(role) || box.dom.type === "file",
+  );
   for (const { box, role } of fields) {
     const { element, dom } = box;
     const captions = referencedBy(dom, "aria-labelledby").map((label) => spokenText(label, element));

@@ -31,6 +31,8 @@ export function matchLine(id) {
   const dom = unclobbered(element);
   const role = roleOf(dom);
   const line = isControlRole(role) ? controlLine(element, role, nameOf(element, role)) : describe(element);
-  const around = unclobbered(dom.parentElement)?.closest("tr, li, [role=row], dialog, [role=dialog], fieldset, form, nav");
+  const around = unclobbered(dom.parentElement)?.closest(
+    "tr, li, [role=row], dialog, [role=dialog], fieldset, form, nav",
+  );
   return around ? `${line} in ${describe(around)}` : line;
 }

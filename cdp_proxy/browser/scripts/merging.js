@@ -4,6 +4,7 @@ import { controlLine, shownName } from "./describe.js";
 import { idOf } from "./elements.js";
 import { nameOf } from "./names.js";
 import { hasArea } from "./visibility.js";
+import { isPunctuation } from "./wording.js";
 
 const LONGEST_CELL = 600;
 const CLICKABLE_TEXT_LINES = 3;
@@ -16,14 +17,14 @@ function joinedText(lines) {
   return lines
     .filter(readsAsText)
     .map(({ kind, text, name }) => (kind === "text" ? text : name))
-    .join(" ")
+    .reduce((joined, part) => joined + (/^[,.;:)](\s|$)/.test(part) || joined.at(-1) === "(" ? "" : " ") + part, "")
     .trim();
 }
 
 /** The text from `start` on becomes the one line `text`, and the controls follow it. */
 function replaceText(lines, start, kind, text, element) {
   const old = lines.splice(start);
-  const first = old.find((line) => line.kind === "text");
+  const first = old.find((line) => line.kind === "text" && !(isPunctuation(line.text) && old.some(({ id }) => id)));
   if (first) lines.push({ ...first, kind, text, element, alert: old.some((line) => line.alert) });
   for (const line of old) if (line.kind !== "text") lines.push(Object.assign(line, { under: first && lines[start] }));
 }
@@ -54,7 +55,7 @@ export function settleClickable({ lines, labelIndex, scope }, start, box, role, 
   const captions = small ? head : head.filter(({ kind }) => /^(text|heading|row)$/.test(kind)).slice(0, 1);
   if (count ? !captions.length : !hasArea(box)) return;
   const caption = captions.map(({ kind, text }) => (kind === "heading" ? text.replace(/^#+ /, "") : text)).join(" ");
-  const name = caption || nameOf(box.element, "clickable", labelIndex);
+  const name = caption && !box.dom.hasAttribute("aria-label") ? caption : nameOf(box.element, "clickable", labelIndex);
   if (!certain && name !== shownName(name)) return;
   const line = {
     kind: "control",
@@ -66,6 +67,6 @@ export function settleClickable({ lines, labelIndex, scope }, start, box, role, 
     main: scope.main,
     alert: captions.some(({ alert }) => alert),
   };
-  const repeated = name === line.name && captions[0] === head[0] ? captions.length : 0;
+  const repeated = name === caption && name === line.name && captions[0] === head[0] ? captions.length : 0;
   lines.splice(start, repeated, line);
 }

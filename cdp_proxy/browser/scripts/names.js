@@ -6,6 +6,7 @@ import { shownValue } from "./values.js";
 import { oneLine } from "./wording.js";
 
 const NAME_DEPTH_LIMIT = 100;
+const NAME_TEXT_LIMIT = 5000;
 const UNSPOKEN_TAGS = new Set(["script", "style", "noscript", "template", "desc", "metadata", "defs", "iframe"]);
 const CONTAINER_ROLES = /^(group|menu|menubar|tree|treegrid|grid|dialog|tabpanel|toolbar|navigation)$/;
 const DEFAULT_BUTTON_NAMES = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
@@ -18,7 +19,10 @@ export function labelsOf(element, labelIndex = new Map()) {
   if (!("labels" in element) || element instanceof HTMLFormElement) return [];
   const root = element.getRootNode();
   if (!labelIndex.has(root)) {
-    labelIndex.set(root, Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
+    labelIndex.set(
+      root,
+      Map.groupBy(root.querySelectorAll("label"), (label) => label.control),
+    );
   }
   return labelIndex.get(root).get(element) ?? [];
 }
@@ -109,6 +113,7 @@ function partName(element, naming) {
 function contentName(element, style, naming) {
   let text = generatedText(element, "::before");
   for (const child of flatChildren(element)) {
+    if (text.length > NAME_TEXT_LIMIT) break;
     if (child instanceof Element) text += partName(child, naming);
     else if (child instanceof Text && (naming.withHidden || style.visibility === "visible")) {
       text += inRenderedCase(child.data, style.textTransform);

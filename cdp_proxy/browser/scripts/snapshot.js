@@ -5,7 +5,7 @@ import { elementOf } from "./elements.js";
 import { pageLines } from "./lines.js";
 import { isCheckableRole, isValueRole } from "./roles.js";
 import { controlsWithContext, edgeLines, firstOfEachPriority, isUrgentLine, viewportStart } from "./views.js";
-import { oneLine, shortened, unforgeable } from "./wording.js";
+import { isPunctuation, oneLine, shortened, unforgeable } from "./wording.js";
 
 /**
  * Answers a `Look` (see snapshot.py) as JSON text, which crosses the wire several times faster than
@@ -37,11 +37,13 @@ function packLine(line) {
   return [id ? text : unforgeable(text), id, frameId ?? "", +isUrgentLine(line), +main, unchanged ? 1 : 0];
 }
 
-/** The page's lines, less the captions that only repeat the name of the field beside them. */
+/** The page's lines, less those that say nothing beside their neighbours. */
 function readableLines(root) {
   const lines = pageLines(root);
-  const names = (line, text) => line?.name === text && (isValueRole(line.role) || isCheckableRole(line.role));
-  return lines.filter(
-    ({ kind, text, alert }, at) => kind !== "text" || alert || !(names(lines[at - 1], text) || names(lines[at + 1], text)),
-  );
+  const isFieldNamed = (line, text) => line?.name === text && (isValueRole(line.role) || isCheckableRole(line.role));
+  return lines.filter(({ kind, text, alert }, at) => {
+    if (kind !== "text" || alert) return true;
+    if (lines[at - 1]?.id && isPunctuation(text)) return false;
+    return !isFieldNamed(lines[at - 1], text) && !isFieldNamed(lines[at + 1], text);
+  });
 }

@@ -1,6 +1,7 @@
 // Ways to narrow the lines of a page.
 
-import { unclobbered } from "./dom.js";
+import { hasMouseListener } from "./clickable.js";
+import { flatContains, flatParent, unclobbered } from "./dom.js";
 import { isCheckableRole } from "./roles.js";
 import { shortened } from "./wording.js";
 
@@ -14,7 +15,9 @@ export function isUrgentLine({ alert, kind }) {
 /** An action's reply has room for few lines, but alerts and main content may come late in a long page. */
 export function firstOfEachPriority(lines) {
   const taken = [0, 0, 0];
-  return lines.filter((line) => line.frameId || taken[isUrgentLine(line) ? 0 : line.main ? 1 : 2]++ < LINES_PER_PRIORITY);
+  return lines.filter(
+    (line) => line.frameId || taken[isUrgentLine(line) ? 0 : line.main ? 1 : 2]++ < LINES_PER_PRIORITY,
+  );
 }
 
 /** Both ends of the page, where a site repeats itself. */
@@ -23,22 +26,15 @@ export function edgeLines(lines) {
 }
 
 /** Controls, alerts, the top headings, and the text without which a control could not be told from its twins. */
-export function controlsWithContext(lines) {
-  const twins = Map.groupBy(
-    lines.filter(({ kind }) => kind === "control"),
-    ({ role, name }) => `${role} ${name}`,
-  );
-  const unclear = new Set();
-  for (const group of twins.values()) {
-    const { role, name, element, under } = group[0];
-    const sameTarget = role === "link" && (!under || group.every((twin) => twin.element.href === element.href));
-    if ((!name || group.length > 1) && !sameTarget) for (const twin of group) unclear.add(twin);
-  }
+export function controlsWithContext(all) {
+  const lines = withoutRepeatedLinks(all);
+  const twins = Map.groupBy(lines, ({ role, name }) => `${role} ${name}`);
   const context = new Set();
-  lines.forEach((line, at) => {
-    if (!unclear.has(line)) return;
-    const captionFollows = !line.name && isCheckableRole(line.role);
-    context.add(line.under ?? lines[captionFollows ? at + 1 : at - 1]);
+  lines.forEach(({ kind, role, name, under }, at) => {
+    if (kind !== "control" || (role === "link" && !under)) return;
+    if (name && twins.get(`${role} ${name}`).length === 1) return;
+    const captionFollows = !name && isCheckableRole(role);
+    context.add(under ?? nearestText(lines, at, captionFollows ? 1 : -1));
   });
   return lines.flatMap((line) => {
     if (line.id || line.alert) return line;
@@ -47,17 +43,41 @@ export function controlsWithContext(lines) {
   });
 }
 
+/** The closest text in one direction that belongs to the same item as the control. */
+function nearestText(lines, at, step) {
+  const { element } = lines[at];
+  const item =
+    unclobbered(element).closest("li, article, [role=listitem]") ?? flatParent(flatParent(element) ?? element);
+  const near = [1, 2, 3].map((distance) => lines[at + distance * step]).find((line) => line && !line.id);
+  return near && flatContains(item, near.element) ? near : null;
+}
+
+/** A link adds nothing when an earlier one has the same words and leads to the same place. */
+function withoutRepeatedLinks(lines) {
+  const seen = new Set();
+  return lines.filter(({ role, text, element }) => {
+    if (role !== "link" || !(element instanceof HTMLAnchorElement)) return true;
+    const scripted = /^(#!?|javascript:.*)?$/is.test(element.getAttribute("href") ?? "");
+    if (scripted || hasMouseListener({ element, dom: element })) return true;
+    const key = `${text} ${element.href}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
 /**
  * The line at the top of the viewport, and how many were scrolled past to reach it. It ends the longest run
  * of lines that are out of sight above: that ignores fixed headers and finds the pane that really scrolls.
+ * An open modal dialog is what the person is looking at, wherever the page is scrolled to.
  */
 export function viewportStart(lines) {
+  const modal = lines.findLastIndex((line) => line.modal);
+  if (modal >= 0) return [modal, lines.length];
   let best = [0, 0];
   let run = 0;
   lines.forEach(({ element, concealed }, at) => {
     const { bottom, height } = unclobbered(element).getBoundingClientRect();
     if (height === 0 || concealed) return;
-    if (bottom <= 0) run++;
+    if (bottom < 1) run++;
     else {
       if (run > best[1]) best = [at, run];
       run = 0;

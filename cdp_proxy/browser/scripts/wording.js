@@ -2,11 +2,19 @@
 
 /** Every run of white space, control characters and line separators becomes one space. */
 export function oneLine(text) {
-  return text.replace(/[\u00ad\u200b\ufeff]/g, "").replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return text
+    .replace(/[\u00ad\u200b\ufeff]/g, "")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
 }
 
 export function shortened(text, length) {
-  return text.length > length ? `${text.slice(0, length).toWellFormed().replace(/\ufffd$/, "")}…` : text;
+  return text.length > length
+    ? `${text
+        .slice(0, length)
+        .toWellFormed()
+        .replace(/\ufffd$/, "")}…`
+    : text;
 }
 
 export function inQuotes(text) {
@@ -21,4 +29,9 @@ export function unforgeable(text) {
 
 export function hasWords(text) {
   return /[\p{L}\p{N}]/u.test(text);
+}
+
+/** What is mostly left between one link and the next. */
+export function isPunctuation(text) {
+  return /^[\s,.;:|·•»›/()]+$/.test(text);
 }
