@@ -40,8 +40,7 @@ def health(service: Service) -> Json:
         "status": "ok",
         "connected": browser is not None,
         **_IDENTITY,
-        "browser": chosen
-        and {"id": chosen.id, "label": chosen.label, "source": chosen.source, "verified": verified},
+        "browser": chosen and {**chosen._asdict(), "verified": verified, "pinned": connector.source.pinned},
         "headless": browser and browser.headless,
         "connectionState": connector.state,
         "connectionAttempts": connector.attempts,
