@@ -15,7 +15,9 @@ _OTHER_ORIGIN = "cdp-proxy: the origin is "
 _OBJECT_LITERAL = re.compile(r"""\s*\{\s*(?:["'\[]|\.\.\.|[\w$]+\s*[:,}]|\})""")
 
 
-async def evaluate(tab: Tab, frame: Frame, source: str, seconds: float, isolated: bool = False) -> Json:
+async def evaluate(
+    tab: Tab, frame: Frame, source: str, seconds: float, isolated: bool = False, truth_only: bool = False
+) -> Json:
     """`{"value": …}`, or `{}` for undefined. Cancelling it stops a script that runs away."""
     session = frame.session
     options: Json = {"replMode": True, "awaitPromise": True, "timeout": max(seconds * 1000, 1)}
@@ -24,7 +26,9 @@ async def evaluate(tab: Tab, frame: Frame, source: str, seconds: float, isolated
     try:
         reply = await _run_first_form_that_compiles(frame, source, options)
         if "exceptionDetails" not in reply and "objectId" in reply["result"]:
-            reply = await _bring_back(session, reply["result"]["objectId"])
+            reply = await _bring_back(
+                session, reply["result"]["objectId"], "truth" if truth_only else "plain_value"
+            )
     except asyncio.CancelledError:
         tab.stop_runaway_script(patience=0.5)
         raise
@@ -35,8 +39,12 @@ async def evaluate(tab: Tab, frame: Frame, source: str, seconds: float, isolated
             raise Timeout("The script was still running at the time-out, and was stopped.") from None
         raise ScriptError(f"The result cannot be returned. {error.message}") from None
     if details := reply.get("exceptionDetails"):
+        if _early_error(session, reply):
+            raise ScriptError(describe_exception(details), compiled=False)
         _release(session, reply)
         raise ScriptError(describe_exception(details))
+    if truth_only and reply["result"].get("unserializableValue") in ("NaN", "0n"):
+        return {"value": False}
     return _plain(reply["result"])
 
 
@@ -87,11 +95,11 @@ def _early_error(session: Session, reply: Json) -> str | None:
     return None
 
 
-async def _bring_back(session: Session, object_id: str) -> Json:
+async def _bring_back(session: Session, object_id: str, converter: str) -> Json:
     converting = session.send(
         "Runtime.callFunctionOn",
         objectId=object_id,
-        functionDeclaration=standalone_function("plain_value"),
+        functionDeclaration=standalone_function(converter),
         arguments=[{"objectId": object_id}, {"value": MAX_RESULT_CHARACTERS}],
         awaitPromise=True,
         returnByValue=True,

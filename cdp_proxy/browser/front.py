@@ -32,6 +32,9 @@ class Front:
         if self._watcher is None or self._watcher.done():
             self._watcher = self._tasks.spawn(watch())
 
+    def glance_soon(self) -> None:
+        self._tasks.spawn(self.glance())
+
     async def glance(self) -> None:
         """What is seen while one of our pop-ups may be in front is not the person's choice, and is dropped."""
         if self._restoring:

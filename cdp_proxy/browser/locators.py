@@ -29,7 +29,7 @@ class Match:
     visible: bool
 
 
-async def locate(tab: Tab, locator: str, *, wait: float = 2.0) -> Element:
+async def locate(tab: Tab, locator: str, *, wait: float = 2.0, root: Frame | None = None) -> Element:
     """Waits for a match. CSS settles for a hidden one, so that the action can say what is wrong with it."""
     query = parse_locator(locator)
     if query.kind == "ref":
@@ -37,7 +37,7 @@ async def locate(tab: Tab, locator: str, *, wait: float = 2.0) -> Element:
     clock = asyncio.get_running_loop().time
     deadline = clock() + wait
     while True:
-        matches = await _search(tab, query, wanted=1)
+        matches = await _search(tab, query, wanted=1, root=root)
         if matches or clock() >= deadline:
             break
         await tab.changed()
@@ -77,7 +77,7 @@ async def _find_ref(tab: Tab, query: Query) -> Match:
     raise StaleRef(f"{query} is no longer on the page.")
 
 
-async def _search(tab: Tab, query: Query, wanted: int) -> list[Match]:
+async def _search(tab: Tab, query: Query, wanted: int, root: Frame | None = None) -> list[Match]:
     async def in_frame(frame: Frame) -> list[Match]:
         found = await frame.call(_SEARCHES[query.kind], query.text, wanted)
         if found is None:
@@ -97,9 +97,11 @@ async def _search(tab: Tab, query: Query, wanted: int) -> list[Match]:
 
     while True:
         with contextlib.suppress(DocumentGone):
-            matches = await in_frame(tab.frames.main)
+            matches = await in_frame(root or tab.frames.main)
             best = min((match.rank for match in matches), default=0)
             return [match for match in matches if match.rank == best]
+        if root and tab.frames.get(root.id) is not root:
+            raise DocumentGone("The frame was removed from the page.")
         await tab.changed()
 
 

@@ -30,6 +30,7 @@ class Tab:
         self.capture_lock = asyncio.Lock()
         self.dialog: Json | None = None
         self.default_answer = ""
+        self.dismisses_dialogs = False  # for a tab that no caller could answer
         self.file_chooser: tuple[Session, Json] | None = None
         self.popups: deque[str] = deque(maxlen=20)
         self.expected_popup_url: str | None = None
@@ -101,6 +102,10 @@ class Tab:
             await asyncio.sleep(_COALESCE)  # or a page that never rests would keep its watcher spinning
         self.check()
 
+    def take_file_chooser(self) -> tuple[Session, Json] | None:
+        chooser, self.file_chooser = self.file_chooser, None
+        return chooser
+
     def stop_runaway_script(self, patience: float) -> None:
         """Ends the running script if the page goes on not answering for `patience` seconds."""
 
@@ -125,6 +130,9 @@ class Tab:
                 "Page.handleJavaScriptDialog", accept=True
             )  # a pop-up that loaded before we attached
             self.on_took_front()
+            return
+        if self.dismisses_dialogs:
+            session.post("Page.handleJavaScriptDialog", accept=False)
             return
         self.dialog = {"type": event["type"], "message": event["message"][:2000]}
         self.default_answer = event.get("defaultPrompt", "")

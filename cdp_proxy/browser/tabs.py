@@ -211,7 +211,7 @@ class Browser:
     def _adopt(self, popup_id: str, opener: Tab) -> None:
         parent = opener.record
         opener.expected_popup_url = None
-        by_agent = opener.input_lock.locked()
+        by_agent = opener.presence.painting.active and not parent.with_person
         if not by_agent and not parent.managed:
             return
         if (by_agent or parent.disposable) and not self.front.is_in_front(parent.strip_id):

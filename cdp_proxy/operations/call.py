@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from time import monotonic
 
+from cdp_proxy.browser.actionable import Search
 from cdp_proxy.browser.addresses import Confinement
 from cdp_proxy.browser.frames import Frame
 from cdp_proxy.browser.records import TabRecord
@@ -60,6 +61,9 @@ class Call:
             tab.record.active_calls -= 1
             tab.record.last_used = monotonic()
             tab.presence.awake.release()
+
+    def search(self, locator: str) -> Search:
+        return Search(self.tab, self.frame, locator, self.deadline)
 
     async def look(self) -> PageState:
         return await self.service.inspector.look(self.frame)

@@ -8,9 +8,18 @@ FAMILIES = (
     "tabs",
     "navigation",
     "scripting",
+    "reading",
+    "fetching",
     "readiness",
+    "waiting",
     "handoffs",
     "snapshot",
+    "pointing",
+    "entering",
+    "capturing",
+    "observing",
+    "batch",
+    "selfcheck",
 )
 for _family in FAMILIES:
     importlib.import_module(f"cdp_proxy.operations.{_family}")

@@ -23,6 +23,8 @@ async def require_content(call: Call, grace_ms: int = DEFAULT_GRACE_MS) -> PageS
         require_reached(tab)
         return await call.look()
 
+    state = await look()
+
     async def outlast_challenge() -> None:
         nonlocal state
         with tab.presence.painting.held():
@@ -30,7 +32,6 @@ async def require_content(call: Call, grace_ms: int = DEFAULT_GRACE_MS) -> PageS
                 await tab.changed(patience=1)
                 state = await look()
 
-    state = await look()
     if state.verdict and state.verdict.kind == "challenge":
         await within(min(grace_ms / 1000, call.seconds_left - _TIME_TO_ANSWER), outlast_challenge())
     if state.verdict:

@@ -98,7 +98,7 @@ class Handoffs:
         if len(self._open) >= MAX_PENDING:
             raise Busy(f"{MAX_PENDING} hand-offs are already waiting for the person.", url=state.url)
         record, document = tab.record, tab.frames.main.document
-        challenge = state.verdict and state.verdict.as_json()
+        challenge = state.verdict.as_json() if state.verdict else None
         remote = record.confinement is not None
         handoff = Handoff(tab.id, state.url, document.site, reason, record.agent, remote, challenge)
         self._all[handoff.id], self._open[handoff] = handoff, _Open(browser, tab, document)

@@ -44,7 +44,7 @@ class Guard:
         transport = request.transport
         if transport in self._trusted:
             return
-        ends = [transport.get_extra_info(end) for end in ("sockname", "peername")] if transport else [None]
-        if not all(ends) or not peers.is_trusted(*ends):
+        ours, theirs = request.get_extra_info("sockname"), request.get_extra_info("peername")
+        if not (ours and theirs and peers.is_trusted(ours, theirs)):
             raise Forbidden("This daemon serves only the user who started it.")
         self._trusted.add(transport)

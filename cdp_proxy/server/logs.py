@@ -11,7 +11,7 @@ from discovery.paths import log_file
 class _WithoutMessages(logging.Formatter):
     def formatException(self, ei: Any) -> str:
         """An exception's message can quote a script, typed text or an address."""
-        return "".join(traceback.format_tb(ei[2])) + ei[0].__name__
+        return "".join(traceback.format_tb(ei[2])) + str(ei[0].__name__)
 
 
 def start_logging() -> None:

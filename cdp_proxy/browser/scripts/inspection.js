@@ -23,3 +23,8 @@ export function listFrames() {
     return { index, frameId: frameIdOf(element), ...Object.fromEntries(named.filter(([, value]) => value)) };
   });
 }
+
+/** Without scripts, a page that shows little will never show more. */
+export function runsScripts() {
+  return Document.prototype.querySelector.call(document, "script, body[onload], iframe") !== null;
+}

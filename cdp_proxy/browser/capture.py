@@ -1,0 +1,80 @@
+"""Screenshots and PDFs."""
+
+import base64
+import math
+
+from cdp_proxy.browser.actionable import Search
+from cdp_proxy.browser.mouse import outwards
+from cdp_proxy.browser.tab import Tab
+from cdp_proxy.connection.link import Json
+from cdp_proxy.errors import BadRequest, Forbidden
+
+MAX_SIDE = 65_000  # JPEG's own limit
+MAX_PIXELS = 120_000_000
+_PDF_CHUNK = 4 << 20
+
+
+async def screenshot(tab: Tab, image_format: str, quality: int, full: bool, within: Search | None) -> bytes:
+    _require_all_frames_usable(tab)
+    options: Json = {"quality": quality} if image_format == "jpeg" else {"optimizeForSpeed": True}
+    with tab.presence.painting.held():
+        async with tab.capture_lock:
+            if within or full:
+                options |= await _region(tab, within)
+            reply = await tab.session.send("Page.captureScreenshot", format=image_format, **options)
+    return base64.b64decode(reply["data"])
+
+
+async def pdf(tab: Tab) -> bytes:
+    _require_all_frames_usable(tab)
+    async with tab.capture_lock:
+        printed = await tab.session.send(
+            "Page.printToPDF", printBackground=True, transferMode="ReturnAsStream"
+        )
+    chunks = []
+    try:
+        while True:
+            read = await tab.session.send("IO.read", handle=printed["stream"], size=_PDF_CHUNK)
+            chunks.append(
+                base64.b64decode(read["data"]) if read.get("base64Encoded") else read["data"].encode()
+            )
+            if read["eof"]:
+                return b"".join(chunks)
+    finally:
+        tab.session.post("IO.close", handle=printed["stream"])
+
+
+def _require_all_frames_usable(tab: Tab) -> None:
+    for frame in tab.frames:
+        if not frame.document.unreachable and tab.record.confinement and (refusal := frame.refusal):
+            raise Forbidden(refusal)
+
+
+async def _region(tab: Tab, within: Search | None) -> Json:
+    corners = []
+    if within:
+        element, box = await within.ask("boundsOf")
+        corners = [
+            await outwards(element.frame, (box[x], box[y])) for x, y in (("left", "top"), ("right", "bottom"))
+        ]
+    metrics = await tab.session.send("Page.getLayoutMetrics")
+    view, content = metrics["cssVisualViewport"], metrics["cssContentSize"]
+    if corners:
+        (left, right), (top, bottom) = (sorted(axis) for axis in zip(*corners, strict=True))
+        beyond = left < 0 or top < 0 or right > view["clientWidth"] or bottom > view["clientHeight"]
+        x, y, width, height = left + view["pageX"], top + view["pageY"], right - left, bottom - top
+    else:
+        x, y, width, height, beyond = 0, 0, content["width"], content["height"], True
+    if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:
+        raise BadRequest(
+            f"{width:.0f}x{height:.0f} px is past the limit of {MAX_SIDE} a side and {MAX_PIXELS} in all.",
+            next="Use /pdf, within=, or scroll and take several.",
+        )
+    zoom = view.get("zoom", 1)
+    clip = {
+        "x": x * zoom,
+        "y": y * zoom,
+        "width": math.ceil(width * zoom),
+        "height": math.ceil(height * zoom),
+    }
+    return {"clip": clip | {"scale": 1}, "captureBeyondViewport": beyond}

@@ -1,0 +1,135 @@
+"""What an action caused: waits for the page to react, then reports it."""
+
+import contextlib
+from time import monotonic
+
+from cdp_proxy.browser.changes import Baseline, changed_since
+from cdp_proxy.browser.frames import Stage
+from cdp_proxy.browser.navigation import reach
+from cdp_proxy.browser.settling import QUIET, stirs
+from cdp_proxy.browser.tab import Tab
+from cdp_proxy.browser.tabs import Browser
+from cdp_proxy.browser.waiting import within
+from cdp_proxy.connection.link import Json
+from cdp_proxy.errors import DocumentGone, ProxyError, TabClosed, TabCrashed
+
+_FIRST_REACTION = 0.35  # a page that has done nothing yet gets longer: handlers are often debounced
+_RESTLESS = 0.6  # a clock or a ticker never stops changing
+_REQUESTS = 3.0
+_NEW_TAB = 3.0
+_TIME_TO_REPORT = 0.3
+
+
+class Effects:
+    """Made before the action."""
+
+    def __init__(self, browser: Browser, tab: Tab) -> None:
+        self._browser, self._tab = browser, tab
+        self._began = monotonic()
+        self._document, self._url = tab.frames.main.document, tab.frames.main.url
+        self._navigations = {frame: frame.navigations for frame in tab.frames}
+        self._downloads = set(tab.record.downloads)
+        tab.popups.clear()
+        tab.file_chooser = tab.expected_popup_url = None
+
+    async def wait(self, before: Baseline, seconds: float) -> Json:
+        """The input has been delivered, so whatever the page does now is reported, never raised."""
+        tab, reply = self._tab, {}
+        deadline = monotonic() + seconds
+
+        async def describe() -> None:
+            while True:
+                with contextlib.suppress(DocumentGone):
+                    reply["changed"] = await changed_since(tab, before)
+                    return
+                await reach(tab, Stage.INTERACTIVE)
+
+        async def react() -> None:
+            await self._settle()
+            await describe()
+            if not reply["changed"] and not self._had_other_effect():
+                if await stirs(tab, _FIRST_REACTION, self._had_other_effect):
+                    await self._settle()
+                await describe()
+            await self._follow_new_tab()
+
+        with contextlib.suppress(ProxyError):
+            finished = await within(seconds - _TIME_TO_REPORT, react())
+            if not finished and not tab.frames.main.navigating:
+                await within(deadline - monotonic() - _TIME_TO_REPORT / 3, describe())
+        return self.so_far() | ({"changed": reply["changed"]} if reply.get("changed") else {})
+
+    def so_far(self) -> Json:
+        tab, main = self._tab, self._tab.frames.main
+        reply: Json = {}
+        if main.document is not self._document or main.url != self._url:
+            reply["navigated"] = {"url": main.url}
+            if main.document is not self._document and main.document.status:
+                reply["navigated"]["status"] = main.document.status
+            if main.document.unreachable and main.document.status < 400:
+                reply["navigated"]["errorText"] = main.document.error_text or "net::ERR_FAILED"
+        if main.loading_since and not tab.dialog:
+            reply["navigating"] = True
+        if tab.dialog:
+            reply["dialog"] = tab.dialog
+        if popup_id := next((each for each in reversed(tab.popups) if each in self._browser.records), None):
+            popup = self._browser.attached.get(popup_id)
+            reply["newTab"] = {"targetId": popup_id} | ({"url": popup.frames.main.url} if popup else {})
+        if downloads := [each for each in tab.record.downloads if each not in self._downloads]:
+            reply["download"] = downloads[-1].as_json()
+        if tab.file_chooser:
+            reply["fileChooser"] = "Not answered; POST /setFiles with this locator gives it files."
+        if isinstance(tab.session.obstacle, TabClosed | TabCrashed):
+            reply["closed" if tab.session.closed else "crashed"] = True
+        return reply
+
+    def _had_other_effect(self) -> bool:
+        return bool(self.so_far() or self._tab.expected_popup_url or self._tab.popups)
+
+    def _navigating(self) -> bool:
+        return any(
+            frame.navigating and frame.navigations != count
+            for frame, count in self._navigations.items()
+            if frame is self._tab.frames.main or self._tab.frames.get(frame.id) is frame
+        )
+
+    async def _settle(self) -> None:
+        tab, main = self._tab, self._tab.frames.main
+        requests_until, restless_until = monotonic() + _REQUESTS, monotonic() + _RESTLESS
+        document = main.document
+        while True:
+            if main.navigating or main.document is not self._document:
+                await reach(tab, Stage.INTERACTIVE)
+                if main.document is not document:
+                    document = main.document
+                    requests_until, restless_until = monotonic() + _REQUESTS, monotonic() + _RESTLESS
+            if self._navigating() or tab.traffic.waiting(self._began):
+                arrived = tab.until(
+                    lambda: main.navigating or not (self._navigating() or tab.traffic.waiting(self._began))
+                )
+                if await within(requests_until - monotonic(), arrived):
+                    restless_until = min(monotonic() + _RESTLESS, requests_until)
+                    if main.navigating:
+                        continue
+            try:
+                revealing = await main.call("isRevealing")
+            except DocumentGone:
+                continue
+            stirred = await stirs(tab, QUIET)
+            if not main.navigating and (not (stirred or revealing) or monotonic() > restless_until):
+                return
+
+    async def _follow_new_tab(self) -> None:
+        """Waits for its first document, as it may turn out to be a download and close itself."""
+        tab = self._tab
+
+        async def follow() -> None:
+            await tab.until(lambda: not tab.expected_popup_url)
+            record = self._browser.records.get(tab.popups[-1]) if tab.popups else None
+            if record and record.managed:
+                popup = await self._browser.attach(tab.popups[-1])
+                await popup.ready(patient=True)
+                await reach(popup, Stage.INTERACTIVE)
+
+        with contextlib.suppress(ProxyError):
+            await within(_NEW_TAB, follow())

@@ -1,0 +1,77 @@
+"""Real keyboard input, to whichever element has the focus."""
+
+import re
+from collections.abc import Iterator
+
+from cdp_proxy.browser.delivery import Command, deliver, ready_for_input, send_input, witness_in
+from cdp_proxy.browser.frames import Frame
+from cdp_proxy.browser.keys import KEYS, stroke
+from cdp_proxy.browser.tab import Tab
+from cdp_proxy.connection.link import Json
+from cdp_proxy.errors import NotActionable
+
+_KEY_OR_OTHER_TEXT = re.compile(r"\r\n|[\r\n\t -~]|[^\r\n\t -~]+")
+_CONTROL_KEYS = {"\r\n": "Enter", "\r": "Enter", "\n": "Enter", "\t": "Tab"}
+
+
+def key_commands(events: list[Json]) -> list[Command]:
+    return [("Input.dispatchKeyEvent", event) for event in events]
+
+
+def _strokes_for(text: str) -> Iterator[list[Command]]:
+    """What no key makes is committed as an input method would, whole, so that emoji sequences stay joined."""
+    for match in _KEY_OR_OTHER_TEXT.finditer(text):
+        key = KEYS.get(_CONTROL_KEYS.get(match[0], match[0]))
+        yield key_commands(stroke(key)) if key else [("Input.insertText", {"text": match[0]})]
+
+
+async def _focus(tab: Tab) -> tuple[Frame, Json]:
+    frame = tab.frames.main
+    while True:
+        await frame.register_children()
+        await ready_for_input(tab, frame)
+        target = await frame.call("keyboardTarget")
+        if "frameId" not in target:
+            return frame, target
+        if (child := tab.frames.get(target["frameId"])) is None:
+            raise NotActionable("The focus is in a frame that has left the page.")
+        frame = child
+
+
+async def _send(tab: Tab, frame: Frame, strokes: list[list[Command]], witnessed: bool) -> None:
+    """Later keys go by the tab's session, and so follow the focus into other frames."""
+    document = tab.frames.main.document
+    await deliver(tab, frame, strokes[0], witnessed)
+    for sent, commands in enumerate(strokes[1:], 1):
+        if obstacle := tab.session.obstacle:
+            raise obstacle.copy(keysSent=sent)
+        if tab.frames.main.document is not document or tab.frames.main.loading_since:
+            raise NotActionable(
+                f"The page navigated after {sent} of {len(strokes)} keys; the rest were not sent."
+            )
+        if not all(each.usable for each in tab.frames):
+            with witness_in((await _focus(tab))[0]):  # raises if the focus has moved to a forbidden frame
+                pass
+        await send_input(tab, tab.session, commands)
+
+
+async def press(tab: Tab, strokes: list[list[Json]]) -> None:
+    frame, _ = await _focus(tab)
+    with witness_in(frame):
+        await _send(tab, frame, [key_commands(events) for events in strokes], witnessed=True)
+
+
+async def type_text(tab: Tab, text: str) -> None:
+    frame, target = await _focus(tab)
+    with witness_in(frame):
+        if target.get("nothing"):
+            raise NotActionable("No element has the focus.", next="Click the field first, or use /fill.")
+        if target["refusal"]:
+            raise NotActionable(f"{target['what']} {target['refusal']}.")
+        changes = frame.document.changes
+        await _send(tab, frame, list(_strokes_for(text)), witnessed=True)
+    must_show = target["showsText"] and not target["hasSelection"] and not _CONTROL_KEYS.keys() & set(text)
+    if must_show and not tab.session.obstacle and not frame.navigating:
+        unchanged = await frame.call("readField", target["id"]) == target["value"]
+        if unchanged and frame.document.changes == changes:
+            raise NotActionable(f"{target['what']} rejected the text: its value is unchanged.")

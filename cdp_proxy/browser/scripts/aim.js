@@ -1,0 +1,214 @@
+// Finds a point at which real mouse input would reach an element, or says why there is none.
+
+import { watchShadowTreesAround } from "./changes.js";
+import { describe } from "./describe.js";
+import { flatContains, flatParent, unclobbered } from "./dom.js";
+import { elementOf, frameElementOf } from "./elements.js";
+import { elementAt, frameAt, isFrameOnTop, isInViewport, pointOutsideFrame } from "./geometry.js";
+import { nameOf } from "./names.js";
+import { isControlRole, roleOf } from "./roles.js";
+import { callWitness } from "./witness.js";
+import { oneLine } from "./wording.js";
+
+const SPOTS = [0.5, 0.2, 0.8];
+const MOVING_PROPERTY = /^(transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height)/;
+const HOLDS_OTHER_CONTENT = "iframe, frame, embed, object";
+
+export function nearest(element, test) {
+  while (element && !test(element)) element = flatParent(element);
+  return element;
+}
+
+const isControlElement = (element) => isControlRole(roleOf(unclobbered(element)));
+
+export function isDisabled(element) {
+  const control = element instanceof HTMLLabelElement ? element.control : nearest(element, isControlElement);
+  const off = (outer) => unclobbered(outer).matches("[aria-disabled=true]");
+  return Boolean(unclobbered(control ?? element).matches(":disabled") || nearest(element, off));
+}
+
+function rectanglesOf(element) {
+  const filled = (rectangles) => [...rectangles].filter(({ width, height }) => width > 0 && height > 0);
+  const own = filled(unclobbered(element).getClientRects());
+  if (own.length) return own;
+  const content = new Range();
+  content.selectNodeContents(unclobbered(element).shadowRoot ?? element);
+  return getComputedStyle(element).overflow === "visible" ? filled(content.getClientRects()) : [];
+}
+
+function* pointsOn(rectangles) {
+  for (const across of SPOTS) {
+    for (const down of SPOTS) {
+      for (const rectangle of rectangles.slice(0, 4)) {
+        const [left, top] = [Math.max(rectangle.left, 0), Math.max(rectangle.top, 0)];
+        const [right, bottom] = [Math.min(rectangle.right, innerWidth), Math.min(rectangle.bottom, innerHeight)];
+        if (right > left && bottom > top) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
+      }
+    }
+  }
+}
+
+/** Whether a person who clicked on `hit` would take it for a click on `element`. */
+function standsFor(hit, element) {
+  if (flatContains(element, hit)) return true;
+  if (nearest(hit, (outer) => outer instanceof HTMLLabelElement)?.control === element) return true;
+  const dom = unclobbered(element);
+  if (hit === dom.getRootNode().host && dom.querySelector("slot")) return true; // slotted text is the host's
+  const control = nearest(element, isControlElement);
+  if (control) return control !== element && flatContains(control, hit);
+  // A placeholder under the see-through input of its own widget.
+  const { position, backgroundColor } = getComputedStyle(hit);
+  const seeThrough = !/absolute|fixed|sticky/.test(position) && backgroundColor === "rgba(0, 0, 0, 0)";
+  const holdsInput = hit instanceof HTMLInputElement || unclobbered(hit).querySelector(":scope > input");
+  return Boolean(seeThrough && holdsInput) && hit !== dom.parentNode && flatContains(flatParent(element), hit);
+}
+
+function reachablePoint(element) {
+  let cover = null;
+  for (const point of pointsOn(rectanglesOf(element))) {
+    const hit = elementAt(point.x, point.y);
+    if (hit && standsFor(hit, element)) return { point, hit };
+    cover ??= hit;
+  }
+  return { cover };
+}
+
+/** A styled checkbox is hidden, and clicked through its label. */
+function surfaceOf(element) {
+  const roomy = (each) => rectanglesOf(each).some(({ width, height }) => width > 2 && height > 2);
+  const shown = (each) => getComputedStyle(each).visibility === "visible" && roomy(each);
+  const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
+  const offPage = labels.length && element.getBoundingClientRect().right + scrollX < 0;
+  return shown(element) && !offPage ? element : (labels.find(shown) ?? element);
+}
+
+function motionOf(element) {
+  let motion = "none";
+  for (let outer = element; outer; outer = flatParent(outer)) {
+    const dom = unclobbered(outer);
+    for (const { playState, effect } of dom.getAnimations()) {
+      const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => MOVING_PROPERTY.test(key)));
+      if (playState === "running" && moves && effect.getComputedTiming().endTime < Infinity) return "animated";
+    }
+    // A script can only move it by an inline style.
+    if ([...(dom.style ?? [])].some((property) => MOVING_PROPERTY.test(property))) motion = "possible";
+  }
+  return motion;
+}
+
+function opensAnotherTab(hit) {
+  const link = nearest(hit, (outer) => outer instanceof HTMLAnchorElement && outer.href);
+  const target = link?.target || Document.prototype.querySelector.call(document, "base[target]")?.target;
+  return Boolean(link) && target === "_blank" && /^https?:/.test(link.href) && !link.hasAttribute("download");
+}
+
+export function summaryOf(element) {
+  const dom = unclobbered(element);
+  const written = element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement ? "" : dom.innerText;
+  return { tag: dom.tagName, text: oneLine(written || nameOf(element) || "").slice(0, 100) };
+}
+
+function whyUnreachable(element, cover) {
+  const what = describe(element);
+  const style = getComputedStyle(element);
+  if (style.visibility !== "visible" || (style.display !== "contents" && !unclobbered(element).checkVisibility())) {
+    return { problem: `${what} is hidden.` };
+  }
+  if (!rectanglesOf(element).length) return { problem: `${what} has zero size.` };
+  if (!cover) return { problem: `${what} is outside the viewport, and scrolling does not bring it in.` };
+  if (style.pointerEvents === "none" && flatContains(cover, element)) {
+    return { problem: `${what} takes no mouse input (pointer-events: none).` };
+  }
+  return { problem: `${what} is covered by ${describeCover(cover, element)}.`, covered: true };
+}
+
+// The banner says more than the paragraph in it that happens to be in the way.
+function describeCover(cover, element) {
+  const floats = (outer) => /fixed|sticky|absolute/.test(getComputedStyle(outer).position);
+  const layer = nearest(cover, floats);
+  return describe(layer && !flatContains(layer, element) ? layer : cover);
+}
+
+/** `kind` is the input to witness: "press" or "move". Null when the element has left the page. */
+export function aimAt(id, kind, recentre) {
+  const named = elementOf(id);
+  if (!named) return null;
+  if (kind === "press" && isDisabled(named)) return { problem: `${describe(named)} is disabled.` };
+  if (named instanceof HTMLOptionElement && !rectanglesOf(named).length) {
+    return { problem: `${describe(named)} is in a native list; choose it with /fill on its select.`, final: true };
+  }
+  const element = surfaceOf(named);
+  let found = recentre ? {} : reachablePoint(element);
+  const scrolled = !found.point;
+  for (const block of ["center", "end", "start"]) {
+    if (found.point) break;
+    unclobbered(element).scrollIntoView({ block, inline: "center", behavior: "instant" });
+    const next = reachablePoint(element);
+    found = next.point || !found.cover ? next : found;
+  }
+  if (!found.point) return whyUnreachable(element, found.cover);
+  const witnessed = !unclobbered(found.hit).matches(HOLDS_OTHER_CONTENT);
+  if (witnessed) callWitness(kind, [element, found.hit]);
+  watchShadowTreesAround(element);
+  const motion = motionOf(element);
+  return {
+    ...found.point,
+    ...summaryOf(named),
+    motion: motion === "none" && scrolled ? "possible" : motion,
+    opensTab: opensAnotherTab(found.hit),
+    witnessed,
+  };
+}
+
+/** The next step outwards from a point in a child frame. */
+export function aimThroughFrame(frameId, x, y) {
+  const element = frameElementOf(frameId);
+  const point = pointOutsideFrame(frameId, x, y);
+  if (!point) return { problem: "Its frame has left the page." };
+  if (isFrameOnTop(element, point.x, point.y)) return { ...point, motion: motionOf(element) };
+  const { top, bottom } = element.getBoundingClientRect();
+  if (bottom <= 0 || top >= innerHeight) element.scrollIntoView({ block: "nearest", behavior: "instant" });
+  return whyUnreachable(element, elementAt(point.x, point.y));
+}
+
+/** For a bare point: the child frame to go on into, or else a witness here. */
+export function aimAtPoint(frameIds, x, y) {
+  if (!isInViewport(x, y)) return { viewport: [innerWidth, innerHeight] };
+  const inner = frameAt(frameIds, x, y);
+  if (inner) return { inner };
+  const hit = elementAt(x, y);
+  callWitness("press");
+  const onFrameEdge = frameIds.some((frameId) => frameElementOf(frameId) === hit);
+  return {
+    opensTab: opensAnotherTab(hit),
+    witnessed: Boolean(hit) && (onFrameEdge || !unclobbered(hit).matches(HOLDS_OTHER_CONTENT)),
+  };
+}
+
+/** Where an element is once scrolled into view, covered or not. */
+export function boundsOf(id) {
+  const element = elementOf(id);
+  if (!element) return null;
+  if (!rectanglesOf(element).length) return whyUnreachable(element, null);
+  const dom = unclobbered(element);
+  dom.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const own = dom.getBoundingClientRect();
+  const { left, top, right, bottom } = own.width && own.height ? own : rectanglesOf(element)[0];
+  return { left, top, right, bottom };
+}
+
+export function prepareScriptClick(id) {
+  const element = elementOf(id);
+  if (!element) return null;
+  if (isDisabled(element)) return { problem: `${describe(element)} is disabled.` };
+  unclobbered(element).scrollIntoView({ block: "nearest", behavior: "instant" });
+  watchShadowTreesAround(element);
+  return summaryOf(element);
+}
+
+export function scriptClick(id) {
+  const element = elementOf(id);
+  if (element instanceof HTMLElement) unclobbered(element).click();
+  else element?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
+  return element !== null;
+}

@@ -1,0 +1,105 @@
+"""Operations that enter text and files."""
+
+import asyncio
+
+from pydantic import Field
+
+from cdp_proxy.browser import forms, keyboard
+from cdp_proxy.browser.keys import parse_keys
+from cdp_proxy.browser.uploads import set_files
+from cdp_proxy.connection.link import Json
+from cdp_proxy.errors import NotActionable
+from cdp_proxy.operations.acting import ActionParams, act
+from cdp_proxy.operations.call import Call
+from cdp_proxy.operations.files import existing_file
+from cdp_proxy.operations.registry import Needs, operation
+
+MAX_TYPED = 10_000
+
+
+class FillParams(ActionParams):
+    fields: dict[str, forms.Value] = Field(
+        min_length=1, description="Locator to value: text, true or false, or a list for a multiple select."
+    )
+    submit: bool = Field(False, description="Press Enter in the last field afterwards.")
+
+
+@operation("fill", Needs.FRAME, body="fields", reports_wall=True)
+async def fill(call: Call, params: FillParams) -> Json:
+    """Replaces the values of inputs, editors, selects and checkboxes, in order, and reads each back."""
+    tab = call.tab
+    done: dict[str, forms.Filled] = {}
+
+    async def perform() -> Json:
+        for locator, value in params.fields.items():
+            call.error_details = {"field": locator, "filled": len(done)}
+            done[locator] = await forms.fill(call.search(locator), value)
+        for locator, filled in list(done.items())[:-1]:  # a later field can reset an earlier one
+            call.error_details = {"field": locator, "filled": len(done)}
+            await filled.verify(tab)
+        if params.submit:
+            await _submit(call, list(done.values()))
+        reformatted = {locator: each.reformatted for locator, each in done.items() if each.reformatted}
+        return {"filled": len(done)} | ({"reformatted": reformatted} if reformatted else {})
+
+    return await act(call, params, perform)
+
+
+async def _submit(call: Call, done: list[forms.Filled]) -> None:
+    """In a one-line field where there is one: elsewhere Enter would add a line, or open a list."""
+    field = next((each for each in reversed(done) if each.facts["singleLine"]), done[-1]).field
+    if not await field.frame.call("focusField", field.id):
+        raise NotActionable(
+            "The fields were filled, but none takes the focus for Enter.", next="Click the button."
+        )
+    await keyboard.press(call.tab, parse_keys("Enter"))
+
+
+class TypeParams(ActionParams):
+    text: str = Field(min_length=1, max_length=MAX_TYPED, description="Any text; a line break presses Enter.")
+
+
+@operation("type", Needs.PAGE, body="text", reports_wall=True)
+async def type_(call: Call, params: TypeParams) -> Json:
+    """Types into the focused element, key by key, after what it already holds."""
+
+    async def perform() -> Json:
+        await keyboard.type_text(call.tab, params.text)
+        return {"typed": len(params.text)}
+
+    return await act(call, params, perform)
+
+
+class PressParams(ActionParams):
+    keys: str = Field(
+        max_length=MAX_TYPED, description="Such as Enter, Control+a, or several: Tab Tab Enter."
+    )
+
+
+@operation("press", Needs.PAGE, body="keys", reports_wall=True)
+async def press(call: Call, params: PressParams) -> Json:
+    """Presses keys on the focused element."""
+    strokes = parse_keys(params.keys)
+
+    async def perform() -> Json:
+        await keyboard.press(call.tab, strokes)
+        return {"pressed": len(strokes)}
+
+    return await act(call, params, perform)
+
+
+class FilesParams(ActionParams):
+    selector: str = Field(description="Locator of a file input, or of the button that opens its chooser.")
+    files: list[str] = Field(min_length=1, max_length=10_000, description="Absolute paths of existing files.")
+
+
+@operation("setFiles", Needs.FRAME, body=("selector", "files"), local_files="files", reports_wall=True)
+async def set_files_(call: Call, params: FilesParams) -> Json:
+    """Uploads files, with no file dialog."""
+    paths = await asyncio.to_thread(lambda: [existing_file(each) for each in params.files])
+
+    async def perform() -> Json:
+        await set_files(call.search(params.selector), paths)
+        return {"success": True, "files": len(paths)}
+
+    return await act(call, params, perform)
