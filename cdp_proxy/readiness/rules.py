@@ -196,7 +196,8 @@ WALLS = (
              Absent("body > :not(script, noscript, iframe)")),
     ], (REFUSED,)),
     Wall("fastly", "challenge", [
-        Rule("client challenge", 12, Title("^client challenge$"), Present("link[href^='/_fs-ch-']")),
+        Rule("client challenge", 12, Title("challenge$"), Bare(600),
+             Present("link[href^='/_fs-ch-'], script[src^='/_fs-ch-']")),
     ]),
     Wall("siteground", "challenge", [
         Rule("captcha refresh", 12, TINY, Present("meta[content*='/.well-known/sgcaptcha/']")),

@@ -1,5 +1,6 @@
 // What the page walk saw, kept as a tree: choosing the main content needs totals before anything is written.
 
+import { makeBox } from "./visibility.js";
 import { walk } from "./walk.js";
 
 const LANDMARK_OF_TAG = {
@@ -31,6 +32,7 @@ const ROW_ITEM_TAGS = new Set([
   "i",
   "strong",
 ]);
+export const GUTTER_NAME = /\b(linenos?|line-?num(ber)?s?|gutter|lnt?|blob-num)\b/i;
 const FRAME_WORTH = 200; // characters that a frame stands for, as its text is not known here
 
 /**
@@ -45,7 +47,11 @@ export function contentTree(root) {
       if (box.block || box.tag === "div") part.role = box.dom.getAttribute("role");
       part.role ||= LANDMARK_OF_TAG[box.tag] ?? "";
       current.children.push(part);
-      current = part;
+      if (box.tag !== "pre" || !isOnlyColoured(box)) return (current = part);
+      part.children.push(box.dom.textContent);
+      part.chars = part.children[0].trim().length;
+      finishPart(part);
+      return false;
     },
     text(data) {
       current.children.push(data);
@@ -59,10 +65,38 @@ export function contentTree(root) {
   return current.children[0] ?? null;
 }
 
+// Highlighted code is most of the elements of a manual, so one token of each class answers for the others.
+function isOnlyColoured(box) {
+  if (!box.shown || box.dom.querySelector(":not(span), [style], [hidden]")) return false;
+  const samples = new Map();
+  for (const token of box.dom.querySelectorAll("span")) samples.set(token.className, token);
+  for (const [names, token] of samples) {
+    const sample = makeBox(token, box);
+    if (!sample?.shown || sample.block || sample.style.fontSize === "0px" || GUTTER_NAME.test(names))
+      return false;
+  }
+  return samples.size > 0;
+}
+
 function newPart(box, parent) {
-  const { tag, block } = box;
-  const totals = { chars: 0, linkChars: 0, links: 0, pictures: 0, frames: 0, h1s: 0, mains: 0, blocks: 0 };
-  return { box, parent, tag, block, role: "", children: [], apart: false, omitted: false, ...totals };
+  return {
+    box,
+    parent,
+    tag: box.tag,
+    block: box.block,
+    role: "",
+    children: [],
+    apart: false,
+    omitted: false,
+    chars: 0,
+    linkChars: 0,
+    links: 0,
+    pictures: 0,
+    frames: 0,
+    h1s: 0,
+    mains: 0,
+    blocks: 0,
+  };
 }
 
 function finishPart(part) {

@@ -27,19 +27,24 @@ const PROSE = 200; // characters outside links from which a block is worth keepi
 
 /** Marks what surrounds the main content as `omitted`. */
 export function omitSurroundings(page) {
-  const mains = page.mains ? partsWhere(page, (part) => part.role === "main") : [];
+  const mains = mainsOf(page);
   omitFurniture(page, { whole: page, inContent: false, beforeTitle: !page.mains && page.h1s > 0, page });
   const filled = mains.filter((main) => keptSize(main));
-  if (!filled.length) return;
+  if (!filled.length || page.role === "main") return;
   const needsTitle = !filled.some((main) => main.h1s);
   omitOutsideMain(page, needsTitle);
+}
+
+export function mainsOf(part) {
+  return part.role === "main" ? [part] : part.children.filter((child) => child.mains).flatMap(mainsOf);
 }
 
 /** How much is left of a part: its characters, and one for each picture. */
 export function keptSize(part) {
   let size = part.chars + part.pictures;
   for (const child of part.children) {
-    if (child.tag) size -= child.chars + child.pictures - (child.omitted ? 0 : keptSize(child));
+    if (child.omitted) size -= child.chars + child.pictures;
+    else if (child.blocks) size -= child.chars + child.pictures - keptSize(child);
   }
   return size;
 }
@@ -65,6 +70,7 @@ function isFurniture(part, { whole, inContent, beforeTitle, page }) {
   const mostlyLinks = linkChars > 0.5 * chars;
   const minor = chars < 0.5 * whole.chars;
   if (WAYFINDING_ROLES.has(role)) return !inContent || minor;
+  if (role === "complementary" && /\b(foot|end)?notes?\b/.test(namesOfPart(part))) return false;
   if (role === "complementary" && inContent) return mostlyLinks && minor && part.links > 2;
   if (MARGIN_ROLES.has(role) && !inContent && !isInSection(part))
     return minor || mostlyLinks || chars < PROSE;

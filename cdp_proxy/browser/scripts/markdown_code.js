@@ -1,6 +1,6 @@
 // Blocks of code: their exact text and their language.
 
-import { namesOfPart, textOfPart } from "./content_tree.js";
+import { GUTTER_NAME, namesOfPart, textOfPart } from "./content_tree.js";
 import { fenceFor } from "./markdown_escape.js";
 
 const LANGUAGE_CLASS =
@@ -21,8 +21,7 @@ function isListing(pre) {
 }
 
 export function isLineNumbers(part) {
-  const named = /\b(linenos?|linenumber|line-num(ber)?s?|gutter|lnt?|blob-num)\b/.test(namesOfPart(part));
-  return named && /^[\d\s]*$/.test(textOfPart(part));
+  return GUTTER_NAME.test(namesOfPart(part)) && /^[\d\s]*$/.test(textOfPart(part));
 }
 
 export function codeOf(part) {

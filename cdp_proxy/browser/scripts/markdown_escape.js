@@ -1,7 +1,7 @@
 // Keeps a page's text from being read as Markdown, with a backslash only where one is needed.
 
 const MAY_BE_MARKUP = /[\\`*_\]<&~]/;
-const STARTS_BLOCK = /^(#{1,6}(\s|$)|>|[-+*](\s|$)|([-*_=] ?)+$|[-|: ]*-[-|: ]*$|~~~|```|\[[^\]]+\]:|: )/;
+const STARTS_BLOCK = /^(#{1,6}(\s|$)|>|[-+*](\s|$)|([-*_=] ?)+$|[-|: ]*-[-|: ]*$|~~~|```|\[[^\]`\\]+\]:|: )/;
 
 /** A function that escapes pieces of one paragraph, given all its `text` and the markers that will be added. */
 export function escaperFor(text, { emphasis, code }) {
@@ -46,8 +46,14 @@ function isBalanced(text, open, close) {
   return depth === 0;
 }
 
-export function escapeLinkText(text) {
-  return !/[[\]]/.test(text) || isBalanced(text, "[", "]") ? text : text.replace(/(?<!\\)[[\]]/g, "\\$&");
+/** Extends `escape` for the pieces of a link's `text`, where brackets can stand only in pairs. */
+export function linkEscaperFor(text, escape) {
+  if (!/[[\]]/.test(text) || (isBalanced(text, "[", "]") && !/\]\(|\\/.test(text))) return escape;
+  return (piece) =>
+    piece
+      .split(/([[\]])/)
+      .map((bit, index) => (index % 2 ? `\\${bit}` : escape(bit)))
+      .join("");
 }
 
 export function escapeAddress(url) {

@@ -54,14 +54,11 @@ function writeItem(writer, write, marker) {
 }
 
 export function writeTerm(writer, part) {
+  const outer = writer.marks;
+  writer.marks = { ...outer, bold: true };
   const text = writer.lineOf(part, writer.within || "term");
-  const follows = writer.blocks.at(-1)?.kind === "term";
-  if (text)
-    writer.addBlock(
-      "term",
-      writer.within ? text : `**${text.replace(/(?<!\\)\*+$/, (stars) => "\\*".repeat(stars.length))}**`,
-      follows,
-    );
+  writer.marks = outer;
+  writer.addBlock("term", text, writer.blocks.at(-1)?.kind === "term");
 }
 
 export function writeDefinition(writer, part) {

@@ -18,8 +18,8 @@ export function addressOfLink({ box: { dom } }) {
 }
 
 export function isPermalink(link) {
-  if (link.chars > 3 || link.pictures || !link.box.dom.hash) return false;
-  return PERMALINK_GLYPH.test(textOfPart(link));
+  if (link.chars > 3 || link.pictures || !PERMALINK_GLYPH.test(textOfPart(link))) return false;
+  return Boolean(link.box.dom.hash);
 }
 
 export function addressOfImage(image) {

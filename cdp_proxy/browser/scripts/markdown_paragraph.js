@@ -1,6 +1,6 @@
 // One paragraph: collects runs of text with their marks, settles white space, and writes them as Markdown.
 
-import { escapeAddress, escapeLinkText, escaperFor, fenceFor, isWordCharacter } from "./markdown_escape.js";
+import { escapeAddress, escaperFor, fenceFor, isWordCharacter, linkEscaperFor } from "./markdown_escape.js";
 
 const UNSPACED_SCRIPT = /[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\ud840-\ud8bf]/;
 const MARK_ORDER = ["link", "struck", "bold", "italic", "code"];
@@ -51,9 +51,8 @@ export class Paragraph {
   /** Lines are separated by "\n". */
   toMarkdown() {
     const { runs } = this;
-    const plain = runs.map((run) => (run.written || run.marks.code ? "x" : run.text)).join("");
     const emphasis = runs.some(({ marks }) => marks.bold || marks.italic);
-    const escape = escaperFor(plain, { emphasis, code: runs.some(({ marks }) => marks.code) });
+    const escape = escaperFor(proseOf(runs), { emphasis, code: runs.some(({ marks }) => marks.code) });
     return writeRuns(runs, 0, escape).trim();
   }
 }
@@ -84,7 +83,8 @@ function writeRuns(runs, level, escape) {
   for (let start = 0, end = 0; start < runs.length; start = end) {
     const value = runs[start].marks[mark];
     while (end < runs.length && runs[end].marks[mark] === value) end++;
-    const inner = writeRuns(runs.slice(start, end), level + 1, value && mark === "code" ? String : escape);
+    const group = runs.slice(start, end);
+    const inner = writeRuns(group, level + 1, value ? escaperInside(mark, group, escape) : escape);
     if (!value) pieces.push(inner);
     else {
       const before = pieces.at(-1)?.at(-1) ?? "";
@@ -94,6 +94,15 @@ function writeRuns(runs, level, escape) {
     }
   }
   return pieces.join("");
+}
+
+function proseOf(runs) {
+  return runs.map((run) => (run.written || run.marks.code ? "x" : run.text)).join("");
+}
+
+function escaperInside(mark, runs, escape) {
+  if (mark === "code") return String;
+  return mark === "link" ? linkEscaperFor(proseOf(runs), escape) : escape;
 }
 
 function applyMark(mark, value, inner, before, after) {
@@ -113,7 +122,7 @@ function aroundCore(text, write) {
 }
 
 function writeLink(text, url) {
-  return text === url ? `<${url}>` : `[${escapeLinkText(text)}](${escapeAddress(url)})`;
+  return text === url ? `<${url}>` : `[${text}](${escapeAddress(url)})`;
 }
 
 export function writeCodeSpan(code) {

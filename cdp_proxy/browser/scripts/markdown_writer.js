@@ -3,7 +3,7 @@
 import { headingLevelOf, partsWhere, textOfPart } from "./content_tree.js";
 import { frameIdOf } from "./elements.js";
 import { codeOf, isCodeBlock, isLineNumbers, languageOf, writeCodeBlock } from "./markdown_code.js";
-import { escapeAddress, escapeLineStart, escapeLinkText, escaperFor } from "./markdown_escape.js";
+import { escapeAddress, escapeLineStart, escaperFor, linkEscaperFor } from "./markdown_escape.js";
 import { joinBlocks, writeDefinition, writeList, writeQuote, writeTerm } from "./markdown_nesting.js";
 import { addressOfImage, addressOfLink, formulaOf, isDecoration, isPermalink } from "./markdown_objects.js";
 import { shareableAddress, textOfField } from "./markdown_objects.js";
@@ -76,9 +76,11 @@ class MarkdownWriter {
   }
 
   writeChildren(part) {
+    let keepsLines; // asking for a style is slow, so only where it matters
     for (const child of part.children) {
-      if (child.tag) this.write(child);
-      else if (child.includes("\n") && part.box.style.whiteSpaceCollapse !== "collapse")
+      if (typeof child !== "string") this.write(child);
+      else if (!this.paragraph.last && !child.trim()) continue;
+      else if (child.includes("\n") && (keepsLines ??= part.box.style.whiteSpaceCollapse !== "collapse"))
         this.writeLines(child);
       else this.paragraph.addText(child, this.marks);
     }
@@ -93,11 +95,14 @@ class MarkdownWriter {
 
   write(part) {
     if (part.omitted) return;
-    const separate = () =>
-      part.block ? this.endParagraph() : this.paragraph.last && this.paragraph.edges.push(part);
-    separate();
+    this.markEdge(part);
     this.writeElement(part);
-    separate();
+    this.markEdge(part);
+  }
+
+  markEdge(part) {
+    if (part.block) this.endParagraph();
+    else if (this.paragraph.last) this.paragraph.edges.push(part);
   }
 
   writeElement(part) {
@@ -188,7 +193,7 @@ class MarkdownWriter {
     const alt = dom.alt.replace(/[\s\0]+/g, " ").trim();
     const url = this.links && !/^\p{Extended_Pictographic}\P{L}*$/u.test(alt) && addressOfImage(dom);
     if (!url) return this.paragraph.addText(` ${alt} `, this.marks);
-    const label = escapeLinkText(escaperFor(alt, {})(alt));
+    const label = linkEscaperFor(alt, escaperFor(alt, {}))(alt);
     this.paragraph.add(`![${label}](${escapeAddress(url)})`, { ...NO_MARKS, link: this.marks.link }, true);
   }
 

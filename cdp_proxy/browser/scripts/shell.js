@@ -1,7 +1,7 @@
 // Whether a page is still a shell that waits for its content.
 
 import { namesOfPart, partsWhere } from "./content_tree.js";
-import { keptSize } from "./main_content.js";
+import { keptSize, mainsOf } from "./main_content.js";
 
 const LOADING_WORDS =
   /^(loading|please wait|fetching|initiali[sz]ing|redirecting|chargement|cargando|carregando|caricamento|wird geladen|lädt|laden|загрузка|正在加载|加载中|載入中|読み込み中|로딩 ?중)(.{0,30}(\.\.\.|…)|[.!]?)$/i;
@@ -11,7 +11,7 @@ const SHELL_TEXT = 300; // a title and some labels; with more than this, a spinn
 
 /** `page` is a content tree whose surroundings have been omitted. */
 export function isShell(page) {
-  const mains = page.mains ? partsWhere(page, (part) => part.role === "main") : [];
+  const mains = mainsOf(page);
   const regions = mains.length ? mains : [page];
   if (regions.every((region) => region.box.dom.ariaBusy === "true")) return true;
   const size = regions.reduce((sum, region) => sum + keptSize(region), 0);
