@@ -14,7 +14,7 @@ from cdp_proxy.server.guard import Guard
 from cdp_proxy.server.responses import read_body, respond, start_stream
 from cdp_proxy.server.routes import ROUTES
 
-for _module in ("control",):
+for _module in ("control", "openapi"):
     importlib.import_module(f"cdp_proxy.server.{_module}")
 
 _OWN_ENDPOINTS = [f"{each.method} {each.path}" for each in ROUTES.values() if each.description]

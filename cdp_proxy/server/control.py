@@ -14,6 +14,15 @@ from cdp_proxy.server.responses import read_body, respond_json, start_stream
 from cdp_proxy.server.routes import route
 
 _FEED_COALESCE = 0.02
+_SINCE = {"type": "integer", "minimum": 0, "description": "The `seq` of the last event seen."}
+_SHUTDOWN_ORDER = {
+    "type": "object",
+    "required": ["instanceId"],
+    "properties": {
+        "instanceId": {"type": "string", "description": "From `/health`."},
+        "force": {"type": "boolean", "default": False, "description": "Stop although it is in use."},
+    },
+}
 
 
 @route("GET", "/health")
@@ -22,7 +31,7 @@ async def get_health(service: Service, request: web.BaseRequest) -> web.StreamRe
     return respond_json(health(service))
 
 
-@route("POST", "/shutdown")
+@route("POST", "/shutdown", body=_SHUTDOWN_ORDER)
 async def shutdown(service: Service, request: web.BaseRequest) -> web.StreamResponse:
     """Stops the daemon named by `{instanceId}`, if it is idle or `force` is true."""
     if "Origin" in request.headers:
@@ -57,7 +66,7 @@ async def resume(service: Service, request: web.BaseRequest) -> web.StreamRespon
     return respond_json({"paused": False})
 
 
-@route("GET", "/events")
+@route("GET", "/events", query={"since": _SINCE})
 async def events(service: Service, request: web.BaseRequest) -> web.StreamResponse:
     """Server-sent events: the last 300 after `since`, then new ones. Names, outcomes and durations; no bodies."""
     return await stream_feed(service.feed, request)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
+from cdp_proxy.connection.link import Json
 from cdp_proxy.operations.service import Service
 
 Handler = Callable[[Service, web.BaseRequest], Awaitable[web.StreamResponse]]
@@ -17,14 +18,17 @@ class Route:
     description: str  # empty for the dashboard's own routes, which are not part of the API
     handler: Handler
     public: bool
+    query: Json | None = None  # for OpenAPI: the schema of each option
+    body: Json | None = None  # and of the JSON body
 
 
 ROUTES: dict[str, Route] = {}
 
 
-def route(method: str, path: str, public: bool = False) -> Callable[[Handler], Handler]:
+def route(method: str, path: str, public: bool = False, **schemas: Json) -> Callable[[Handler], Handler]:
     def declare(handler: Handler) -> Handler:
-        ROUTES[path] = Route(method, path, " ".join((handler.__doc__ or "").split()), handler, public)
+        description = " ".join((handler.__doc__ or "").split())
+        ROUTES[path] = Route(method, path, description, handler, public, **schemas)
         return handler
 
     return declare
