@@ -25,6 +25,18 @@ async def screenshot(tab: Tab, image_format: str, quality: int, full: bool, with
     return base64.b64decode(reply["data"])
 
 
+async def glimpse(tab: Tab) -> bytes:
+    """A rough JPEG that nobody waits behind. It is not scaled, as that would resize the page for a moment."""
+    async with tab.capture_lock:  # only to let a capture that has resized the page end
+        tab.check()
+    tab.frames.main.require_usable()
+    _require_all_frames_usable(tab)
+    with tab.presence.painting.held():
+        reply = await tab.session.send("Page.captureScreenshot", format="jpeg", quality=40)
+    tab.check()
+    return base64.b64decode(reply["data"])
+
+
 async def pdf(tab: Tab) -> bytes:
     _require_all_frames_usable(tab)
     async with tab.capture_lock:

@@ -53,6 +53,7 @@ async def dispatch(
             target=call.tabs_in_use[0].id if call.tabs_in_use else None,
             agent=params.agent or (call.tabs_in_use[0].record.agent if call.tabs_in_use else None),
             remote=caller.confinement is not None,
+            person=caller.is_person,
             outcome=outcome,
             ms=round((monotonic() - started) * 1000, 1),
         )

@@ -14,7 +14,7 @@ from cdp_proxy.server.guard import Guard
 from cdp_proxy.server.responses import read_body, respond, start_stream
 from cdp_proxy.server.routes import ROUTES
 
-for _module in ("control", "openapi"):
+for _module in ("control", "dashboard", "openapi"):
     importlib.import_module(f"cdp_proxy.server.{_module}")
 
 _OWN_ENDPOINTS = [f"{each.method} {each.path}" for each in ROUTES.values() if each.description]
@@ -49,8 +49,10 @@ class App:
                 stream = await start_stream(request, JSON_LINES)
             await stream.write(to_json(line) + b"\n")
 
+        # Only browsers send this header, and the dashboard is the only page of this origin.
+        caller = Caller(is_person=request.headers.get("Sec-Fetch-Site") == "same-origin", emit=emit)
         try:
-            result = await dispatch(self._service, operation, arguments, Caller(emit=emit))
+            result = await dispatch(self._service, operation, arguments, caller)
         except ProxyError as error:
             if stream is None:
                 raise
