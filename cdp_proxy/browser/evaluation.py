@@ -75,7 +75,7 @@ async def _run(frame: Frame, source: str, options: Json) -> Json:
         if not isinstance(thrown, str) or not thrown.startswith(_OTHER_ORIGIN):
             return reply
         origin = thrown.removeprefix(_OTHER_ORIGIN)
-        if origin == expected or (origin == document.origin and frame.document is document):
+        if origin == expected:
             return reply
         if refusal := frame.refusal or (origin != "null" and frame.tree.policy.refusal(origin)):
             raise Forbidden(refusal)
