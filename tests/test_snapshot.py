@@ -143,6 +143,7 @@ def test_frames_are_inline(api, site):
     ad = ['e frame "Ad"', "Other site", "e frame", 'e button "Deep"', "[end of frame]", "[end of frame]"]
     assert seen(tab) == ["Before", *ad, "e frame", 'e clickable "Same"', "[end of frame]", "After"]
     assert seen(tab, within="iframe") == ad
+    assert without_refs(api.ok("/snapshot", target=tab.ok("/frames")[0]["frameId"])) == ad[1:-1]
 
 
 def test_within_lifts_the_limits_on_one_control(open_page):
@@ -211,7 +212,7 @@ def test_strict_pages_work_and_keep_no_trace(open_page):
 def test_a_very_deep_page(open_page):
     tab = open_page("<body>")
     tab.eval("""let at = document.body;
-        for (let n = 0; n < 1500; n++) at = at.appendChild(document.createElement(n == 5 ? "button" : "span"));
+        for (let n = 0; n < 1500; n++) at = at.appendChild(document.createElement(n == 5 ? "button" : "i"));
         at.append("Bottom")""")
     assert "Bottom" in tab.ok("/snapshot")
 
@@ -262,3 +263,18 @@ def test_a_cut_snapshot_starts_at_an_open_modal_dialog(open_page):
 def test_clickable_cells_keep_their_columns(open_page):
     tab = open_page("<table><tr><td onclick=1><p>a<p>b<td>c<td><a href=/>d</a>, e</table>")
     assert seen(tab) == ["| a b | c | d, e", 'e clickable "a b"', 'e link "d"']
+
+
+def test_pictures_gauges_and_image_maps(open_page):
+    tab = open_page("""<p><img alt=Plan usemap=#m width=50 height=50><progress value=3 max=10></progress></p>
+        <map name=m><area href=/a alt=Kitchen coords=0,0,9,9></map>""")
+    assert seen(tab) == ["[img: Plan]", 'e link "Kitchen"', "[progressbar: 3 of 10]"]
+
+
+def test_custom_dropdowns_show_their_choice_and_not_their_label(api, web_apps):
+    tab = api.open(web_apps.react, wait="complete")
+    assert 'e option "Japan"' in without_refs(tab.ok("/clickAt", "label=Country")["changed"])
+    tab.ok("/clickAt", "text=Japan")
+    assert "Japan" in seen(tab, view="controls")
+    lines = seen(api.open(web_apps.components, wait="complete"))
+    assert [line for line in lines if "Speed" in line] == ['e combobox "Speed" value="Standard" collapsed']

@@ -7,8 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from cdp_proxy.browser.lines import fitting
-from cdp_proxy.browser.locators import locate
-from cdp_proxy.browser.snapshot import Look, Snapshot, look_at_frame, take_snapshot
+from cdp_proxy.browser.snapshot import Look, Snapshot, look_at_frame
 from cdp_proxy.operations.call import Call
 from cdp_proxy.operations.paging import Paged, cut
 from cdp_proxy.operations.registry import Needs, TabParams, operation
@@ -23,7 +22,7 @@ class SnapshotParams(Paged, TabParams):
     diff: bool = Field(False, description="Only what changed since the last snapshot.")
 
 
-@operation("snapshot", Needs.PAGE, repeatable=True)
+@operation("snapshot", Needs.FRAME, repeatable=True)
 async def snapshot(call: Call, params: SnapshotParams) -> Text:
     """The page's text and controls, one a line. Use a ref such as `e12` as a locator."""
     continues = "offset" in params.model_fields_set
@@ -34,12 +33,12 @@ async def snapshot(call: Call, params: SnapshotParams) -> Text:
         since="" if not params.diff else "same" if params.offset else "last",
     )
     if params.within is None:
-        page = await take_snapshot(call.tab, look)
+        page = await look_at_frame(call.frame, look)
     else:
-        root = await locate(call.tab, params.within)
+        root = await call.search(params.within).find()
         page = await look_at_frame(root.frame, replace(look, root_id=root.id))
 
-    head = [] if params.diff or params.within else [_page_line(page.title, call.tab.frames.main.url)]
+    head = [] if params.diff or params.within else [_page_line(page.title, call.frame.url)]
     lines = [line.written(call.tab.record.refs) for line in page.lines]
     body = [*lines, *(f"gone: {text}" for text in page.gone)]
     nothing = "[No change]" if params.diff else "[Nothing to show]"

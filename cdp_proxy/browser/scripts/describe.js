@@ -79,7 +79,8 @@ function stateWords(element, dom, role) {
   if (aria("current") && aria("current") !== "false") words.push("current");
   if (dom.matches(":disabled") || dom.closest("[aria-disabled=true], [inert]")) words.push("disabled");
   if (role === "link") return words;
-  if (dom.readOnly === true || aria("readonly") === "true") words.push("readonly");
+  // A dropdown is read-only merely to stop typing; its value can still be chosen.
+  if (role !== "combobox" && (dom.readOnly === true || aria("readonly") === "true")) words.push("readonly");
   if (dom.required === true || aria("required") === "true") words.push("required");
   if (dom.multiple === true) words.push("multiple");
   if ((aria("invalid") && aria("invalid") !== "false") || dom.matches(":user-invalid")) {

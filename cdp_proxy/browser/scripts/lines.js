@@ -6,6 +6,7 @@ import { frameIdOf, idOf } from "./elements.js";
 import { mergeHeading, mergeRow, settleClickable } from "./merging.js";
 import { nameOf } from "./names.js";
 import { isControlRole, roleOf } from "./roles.js";
+import { gaugeReading } from "./values.js";
 import { hasArea } from "./visibility.js";
 import { isVisible, walk } from "./walk.js";
 import { hasWords, inQuotes, oneLine, shortened } from "./wording.js";
@@ -202,9 +203,14 @@ class LineWriter {
 
   addPicture(box, role) {
     const { dom, element } = box;
-    const amount = role === "img" ? "" : (dom.ariaValueText ?? dom.ariaValueNow ?? dom.getAttribute("value") ?? "");
-    const words = oneLine(`${nameOf(element, role, this.labelIndex)} ${amount}`);
+    const words = oneLine(`${nameOf(element, role, this.labelIndex)} ${role === "img" ? "" : gaugeReading(dom)}`);
     if (words) this.text(` [${role}: ${shortened(words, 200)}] `, box);
+    if (dom.useMap) this.addImageMap(dom);
+  }
+
+  addImageMap(image) {
+    const areas = `map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`;
+    for (const area of image.getRootNode().querySelectorAll(areas)) this.addControl(area, "link", nameOf(area));
   }
 
   /** Most sites mark an error or a toast only by a class name. A long stretch so marked is not a message. */

@@ -41,7 +41,8 @@ function packLine(line) {
 function readableLines(root) {
   const lines = pageLines(root);
   const isFieldNamed = (line, text) => line?.name === text && (isValueRole(line.role) || isCheckableRole(line.role));
-  return lines.filter(({ kind, text, alert }, at) => {
+  return lines.filter(({ kind, role, name, text, alert }, at) => {
+    if (role === "clickable" && name && isFieldNamed(lines[at + 1], name)) return false;
     if (kind !== "text" || alert) return true;
     if (lines[at - 1]?.id && isPunctuation(text)) return false;
     return !isFieldNamed(lines[at - 1], text) && !isFieldNamed(lines[at + 1], text);

@@ -24,3 +24,9 @@ export function shownValue(element) {
   if (dom.isContentEditable) return dom.innerText.trim();
   return dom.getAttribute("aria-valuenow") ?? "";
 }
+
+/** Of a progress bar or a meter; "" while it is indeterminate. */
+export function gaugeReading(dom) {
+  const now = dom.ariaValueNow ?? dom.getAttribute("value");
+  return dom.ariaValueText ?? (now === null ? "" : `${now} of ${dom.ariaValueMax ?? dom.max ?? 100}`);
+}

@@ -30,9 +30,11 @@ export function controlsWithContext(all) {
   const lines = withoutRepeatedLinks(all);
   const twins = Map.groupBy(lines, ({ role, name }) => `${role} ${name}`);
   const context = new Set();
-  lines.forEach(({ kind, role, name, under }, at) => {
+  lines.forEach(({ kind, role, name, under, element }, at) => {
     if (kind !== "control" || (role === "link" && !under)) return;
-    if (name && twins.get(`${role} ${name}`).length === 1) return;
+    // A searchable dropdown shows its choice beside an empty input.
+    const choiceBeside = role === "combobox" && element.value === "";
+    if (name && twins.get(`${role} ${name}`).length === 1 && !choiceBeside) return;
     const captionFollows = !name && isCheckableRole(role);
     context.add(under ?? nearestText(lines, at, captionFollows ? 1 : -1));
   });
