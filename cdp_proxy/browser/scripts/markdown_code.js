@@ -32,7 +32,7 @@ export function codeOf(part) {
       if (!child.tag) pieces.push(child);
       else if (child.tag === "br") pieces.push("\n");
       else if (child.tag !== "button" && !(/^\s*\d/.test(child.children[0]) && isLineNumbers(child))) {
-        const isLine = child.block && child.role !== "cell";
+        const isLine = child.block && child.box.shown && child.role !== "cell";
         if (isLine) endLine();
         collect(child);
         if (isLine) endLine();
