@@ -41,11 +41,11 @@ class Client:
         """Has the daemon connect. Giving up here leaves its handshake, and so the prompt, standing."""
         self.request(f"/targets?timeout={timeout_ms}", wait_ms=timeout_ms)
 
-    def request(self, path: str, body: object = None, wait_ms: int = 0) -> Any:
-        """A body makes it a POST. `wait_ms` is how long the daemon itself may take."""
-        payload = b"" if body is None else json.dumps(body).encode()
+    def request(self, path: str, body: str | None = None, wait_ms: int = 0) -> Any:
+        """A body, even an empty one, makes it a POST. `wait_ms` is how long the daemon itself may take."""
+        payload = (body or "").encode()
         lines = [f"{'GET' if body is None else 'POST'} {path} HTTP/1.0", f"Host: 127.0.0.1:{self.port}"]
-        if payload:
+        if body is not None:
             lines += ["Content-Type: application/json", f"Content-Length: {len(payload)}"]
         if self._token:
             lines.append(f"Authorization: Bearer {self._token}")

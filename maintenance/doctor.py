@@ -38,7 +38,7 @@ def _examine(choice: Choice, timeout_ms: int) -> Iterator[Finding]:
         health = ensure_daemon(settings, choice)
         yield Finding(step, True, f"{client.url}, pid {health.get('pid')}, log in {paths.log_file()}")
         step = "connection"
-        for found in client.request(f"/selfcheck?timeout={timeout_ms}", {}, timeout_ms)["steps"]:
+        for found in client.request(f"/selfcheck?timeout={timeout_ms}", "", timeout_ms)["steps"]:
             yield Finding(found["step"], found["ok"], found["detail"], found.get("cure", ""))
     except DiscoveryError as error:
         yield Finding(step, False, error.message, error.next)

@@ -52,7 +52,7 @@ def _stop(client: Client, health: Health, force: bool) -> Outcome:
             "next": "Make sure that no agent is using it, then end its process yourself.",
         }
     try:
-        client.request("/shutdown", {"instanceId": instance, **({"force": True} if force else {})})
+        client.request("/shutdown", json.dumps({"instanceId": instance} | ({"force": True} if force else {})))
     except NotRunning:
         pass
     except Refused as refusal:
