@@ -25,9 +25,7 @@ def module_command(module: str, arguments: list[str]) -> list[str]:
     return [sys.executable, "-P", "-m", module, *arguments]
 
 
-def ensure_daemon(
-    settings: Settings | None = None, choice: Choice | None = None, *, launch_if_unchosen: bool = False
-) -> Health:
+def ensure_daemon(settings: Settings | None = None, choice: Choice | None = None) -> Health:
     """Reuses the running daemon or starts one detached, and returns its health. It blocks.
 
     Raises a DiscoveryError for a bad choice or a daemon that cannot be used, and NoBrowserChosen when there
@@ -41,9 +39,7 @@ def ensure_daemon(
             choose(choice.browser, settings)
     except NoBrowserChosen:
         if health is None:
-            if not launch_if_unchosen:
-                raise
-            choice = Choice(launch=True)
+            raise
     if health is None:
         from maintenance.spawn import start_daemon  # slow to import, and mostly not needed
 

@@ -41,7 +41,9 @@ async def openapi(service: Service, request: web.BaseRequest) -> web.StreamRespo
 
 @cache
 def document() -> Json:
-    described = [(each.path, each.method, _operation(each)) for each in _in_family_order()]
+    described: list[tuple[str, str, Json]] = [
+        (each.path, each.method, _operation(each)) for each in _in_family_order()
+    ]
     routes = sorted((each for each in ROUTES.values() if each.description), key=lambda each: each.path)
     described += [(each.path, each.method, _route(each)) for each in routes]
     paths: Json = {}

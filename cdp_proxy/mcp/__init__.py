@@ -1,0 +1,1 @@
+"""MCP over stdio: a client of the one shared daemon."""
