@@ -46,7 +46,7 @@ class _Fetcher:
         """`status` and `markdown`. After an error, the tab is never used again."""
         call = Call(self._call.service, self._call.caller, self._params.timeout / 1000)
         call.browser = self._call.browser
-        call.service.require_running()
+        call.service.require_running(pausable=not call.caller.is_person)
         url = checked_url(call, typed)
         try:
             async with asyncio.timeout(call.seconds_left):

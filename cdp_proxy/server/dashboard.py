@@ -2,13 +2,13 @@
 
 from aiohttp import web
 
-from cdp_proxy.errors import BadRequest
+from cdp_proxy.errors import BadRequest, ProxyError
 from cdp_proxy.operations.call import Caller
 from cdp_proxy.operations.service import Service
 from cdp_proxy.server.binding import render
 from cdp_proxy.server.control import stream_feed
 from cdp_proxy.server.overview import overview, show_handoff, thumbnail
-from cdp_proxy.server.responses import respond, respond_json
+from cdp_proxy.server.responses import INERT, respond, respond_json
 from cdp_proxy.server.routes import route
 from cdp_proxy.server.static_files import STATIC_PATHS, static_response
 
@@ -32,7 +32,11 @@ async def state(service: Service, request: web.BaseRequest) -> web.StreamRespons
 
 @route("GET", "/dashboard/thumbnail")
 async def picture(service: Service, request: web.BaseRequest) -> web.StreamResponse:
-    return respond(render(await thumbnail(service, _PERSON, _required(request, "target"))))
+    target = _required(request, "target")
+    try:
+        return respond(render(await thumbnail(service, _PERSON, target)))
+    except ProxyError:  # it closed, or the person took it, since the dashboard last looked
+        return web.Response(status=204, headers=INERT)
 
 
 @route("POST", "/dashboard/show")

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from time import time
 
 from cdp_proxy.browser.capture import glimpse
 from cdp_proxy.browser.tabs import Browser
@@ -107,5 +108,5 @@ def _described(handoff: Handoff) -> Json:
         "reason": handoff.reason,
         "agent": handoff.agent,
         "challenge": handoff.challenge,
-        "expiresAt": round((handoff.created_at + LIFETIME) * 1000),
+        "secondsLeft": round(handoff.created_at + LIFETIME - time()),
     }

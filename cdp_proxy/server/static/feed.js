@@ -1,0 +1,60 @@
+// The live list of what happened, newest first.
+
+import { emptyNote, h, panel, setText } from "./dom.js";
+import { agentChip, duration, timeOfDay, titleOf } from "./labels.js";
+import { KEPT_EVENTS } from "./stream.js";
+
+const HANDOFF_WORDS = {
+  pending: "Hand-off waiting",
+  cleared: "Hand-off cleared",
+  pasted: "Hand-off answered with text",
+  expired: "Hand-off expired",
+};
+const NEWS = {
+  connection: ({ state }) => `Browser ${state}`,
+  pause: ({ paused }) => (paused ? "Agents paused" : "Agents resumed"),
+  handoff: ({ status }) => HANDOFF_WORDS[status] ?? "Hand-off skipped",
+};
+
+export function feedPanel() {
+  let titles = new Map();
+  const list = h("ol", { tabIndex: 0, hidden: true, "aria-label": "Recent events, newest first" });
+  const empty = emptyNote("Nothing yet", "Each request shows here with its outcome, never with its content.");
+
+  function row(event) {
+    const time = h("time", timeOfDay(event.time));
+    const tab = h("bdi.tab", { "data-target": event.target ?? "" }, titles.get(event.target));
+    if (event.type !== "operation") {
+      return h("li.news", time, h("i.dot"), h("span.words", NEWS[event.type]?.(event) ?? event.type), tab);
+    }
+    const failed = event.outcome !== "ok";
+    return h(
+      "li",
+      { "data-tone": failed ? "bad" : "good" },
+      time,
+      h("i.dot"),
+      h("code", event.op),
+      event.person ? h("span.chip", "you") : event.agent && agentChip(event.agent),
+      tab,
+      failed && h("span.outcome", event.outcome),
+      h("span.took", duration(event.ms)),
+    );
+  }
+
+  return {
+    element: panel("feed", "Activity", list, empty),
+    add(events) {
+      list.prepend(...events.map(row).reverse());
+      while (list.childElementCount > KEPT_EVENTS) list.lastChild.remove();
+      list.hidden = !list.childElementCount;
+      empty.hidden = !list.hidden;
+    },
+    show(state) {
+      const loaded = state.tabs.filter((tab) => tab.url !== "about:blank");
+      titles = new Map(loaded.map((tab) => [tab.targetId, titleOf(tab)]));
+      for (const cell of list.querySelectorAll(".tab")) {
+        if (titles.has(cell.dataset.target)) setText(cell, titles.get(cell.dataset.target));
+      }
+    },
+  };
+}

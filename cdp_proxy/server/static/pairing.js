@@ -1,0 +1,61 @@
+// The keys that may connect to the relay, and those that ask to.
+
+import { button, field, form, notify } from "./actions.js";
+import { h, keyedList, panel, setText } from "./dom.js";
+
+export function pairingPanel(relay, refresh) {
+  const [pendingList, keyList] = [h("ul.rows.pending"), h("ul.rows.keys")];
+  const about = h("p.detail");
+  const keysTitle = h("summary");
+  const key = h("input", { name: "key", type: "password", required: true });
+  const label = h("input", { name: "label" });
+
+  async function change(path, body) {
+    await relay.post(path, {}, JSON.stringify(body));
+    refresh();
+  }
+
+  function keyRows(list, verb, path, look, nameOf) {
+    return keyedList(
+      list,
+      (each) => each.fingerprint,
+      ({ fingerprint }) => {
+        const name = h("strong");
+        const act = button(verb, () => change(path, { fingerprint }), look);
+        act.ariaLabel = `${verb} ${fingerprint}`;
+        return {
+          element: h("li", h("span.naming", name, h("code.detail", fingerprint)), act),
+          update: (each) => setText(name, nameOf(each)),
+        };
+      },
+    );
+  }
+
+  async function add() {
+    await change("/keys", { key: key.value.trim(), label: label.value.trim() });
+    adding.reset();
+    notify("The key was added.", "good");
+  }
+
+  const claim = ({ name, address }) => `${address}, calling itself “${name}”`;
+  const showPending = keyRows(pendingList, "Allow", "/pending/allow", "primary", claim);
+  const showKeys = keyRows(keyList, "Remove", "/keys/remove", "plain", (each) => each.label || "No label");
+  const adding = form(
+    "add-key",
+    "Add key",
+    add,
+    field("Key", key, "What cdp-proxy relay-key prints on that machine."),
+    field("Label", label),
+  );
+  const folded = [h("details", keysTitle, keyList), h("details", h("summary", "Add a key"), adding)];
+
+  return {
+    element: panel("pairing", "Pairing", about, pendingList, ...folded),
+    show(keys, pending) {
+      showPending(pending);
+      showKeys(keys);
+      setText(keysTitle, `Paired keys (${keys.length})`);
+      setText(about, pending.length ? "Allow only a fingerprint that you expect." : "No key is waiting to be allowed.");
+    },
+  };
+}
