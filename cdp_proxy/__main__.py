@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import contextlib
 import sys
 
 from cdp_proxy.operations.service import Service
@@ -13,7 +14,11 @@ from discovery.source import BrowserSource
 
 async def _serve(settings: Settings, source: BrowserSource) -> None:
     service = Service(settings, source)
-    async with serving(service):
+    async with serving(service), contextlib.AsyncExitStack() as extras:
+        if settings.relay_url:
+            from cdp_proxy.relay.dialler import dialling
+
+            await extras.enter_async_context(dialling(service))
         print(f"cdp-proxy is listening on http://localhost:{settings.port}", flush=True)
         await service.stopping.wait()
 

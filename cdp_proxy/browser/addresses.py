@@ -18,6 +18,9 @@ _WRAPPERS = re.compile(r"^(?:view-source:|blob:|filesystem:)+", re.IGNORECASE)
 class Confinement(Protocol):
     """Where the tabs of a remote caller may go."""
 
+    def opening_refusal(self, url: str) -> str | None:
+        """Why a caller may not name this address. Stricter than `refusal`, which allows what pages make."""
+
     def refusal(self, url: str) -> str | None:
         """Why an operation may not run at this address, going by its text."""
 
@@ -80,3 +83,6 @@ class AddressPolicy:
         if port in self.own_ports and is_loopback(host):
             return f"Port {port} on this machine controls the browser; no operation runs in its pages."
         return self.confinement.refusal(url) if self.confinement else None
+
+    def opening_refusal(self, url: str) -> str | None:
+        return self.refusal(url) or (self.confinement.opening_refusal(url) if self.confinement else None)

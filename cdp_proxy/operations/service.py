@@ -30,6 +30,7 @@ class Service:
         self.paused_by: set[str] = set()  # "local", "remote": each lifts only a pause it may lift
         self.stopping = asyncio.Event()
         self.active_requests = 0
+        self.relay_status: dict[str, str] | None = None
 
     @property
     def managed_tabs(self) -> int:

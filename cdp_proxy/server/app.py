@@ -17,7 +17,7 @@ from cdp_proxy.server.routes import ROUTES
 for _module in ("control", "dashboard", "openapi"):
     importlib.import_module(f"cdp_proxy.server.{_module}")
 
-_OWN_ENDPOINTS = [f"{each.method} {each.path}" for each in ROUTES.values() if each.description]
+OWN_ENDPOINTS = [f"{each.method} {each.path}" for each in ROUTES.values() if each.description]
 
 
 class App:
@@ -38,7 +38,7 @@ class App:
             return respond(render_error(error))
 
     async def _run_operation(self, request: web.BaseRequest) -> web.StreamResponse:
-        operation = find_operation(request.method, request.path, _OWN_ENDPOINTS)
+        operation = find_operation(request.method, request.path, OWN_ENDPOINTS)
         body = await read_body(request)
         arguments = arguments_of(operation, request.query.items(), body, request.charset if body else None)
         stream: web.StreamResponse | None = None

@@ -51,4 +51,5 @@ def health(service: Service) -> Json:
         "chromePort": browser and browser.port,
         "maintenance": service.stopping.is_set(),
         "paused": bool(service.paused_by),
+        **({"relay": service.relay_status} if service.relay_status else {}),
     }
