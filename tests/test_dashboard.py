@@ -4,9 +4,10 @@ import threading
 
 import pytest
 
+from tests.support.challenge import challenged_page
 from tests.support.chromium import Chromium
 from tests.support.daemon import Client, Daemon
-from tests.support.dashboard import CHALLENGE, Dashboard
+from tests.support.dashboard import Dashboard
 from tests.support.waiting import eventually
 
 RED, BLUE = [1, 0, 0], [0, 0, 1]
@@ -208,7 +209,7 @@ def test_a_failed_self_check_gives_the_cure(desktop, tmp_path):
 
 
 def test_a_handoff_is_shown_checked_and_skipped(daemon, dashboard, site):
-    url = site.route(lambda _: CHALLENGE)
+    url = challenged_page(site)
     asked = queued_handoff(daemon, url)
     dashboard.press_button("Show the tab")
     eventually(lambda: dashboard.front_urls() == [url])
@@ -234,7 +235,7 @@ def test_a_login_ends_when_the_person_says_so(daemon, dashboard, site):
 
 
 def test_an_open_dashboard_is_someone_to_ask_and_curl_is_not(windowless, desktop, site):
-    tab = windowless.open(site.route(lambda _: CHALLENGE))
+    tab = windowless.open(challenged_page(site))
     with contextlib.closing(http.client.HTTPConnection("127.0.0.1", windowless.port)) as curl:
         curl.request("GET", "/events")
         with curl.getresponse():

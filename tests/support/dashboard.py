@@ -5,7 +5,6 @@ import json
 from tests.support.chromium import Person
 from tests.support.waiting import PATIENCE, eventually
 
-CHALLENGE = (403, {"cf-mitigated": "challenge"}, "<title>Just a moment...</title><p>Checking your browser")
 _KEY_CODES = {"Tab": 9, "Enter": 13}
 
 
