@@ -11,6 +11,7 @@ from cdp_proxy.operations.registry import LONGEST_WAIT_MS, Params
 from cdp_proxy.relay.frames import Frame
 from cdp_proxy.relay.machine import Exchange, Machine
 from cdp_proxy.server.binding import Reply
+from cdp_proxy.server.guard import is_from_dashboard
 from cdp_proxy.server.responses import INERT, read_body, respond
 
 _SLOWEST_READER = 30.0
@@ -29,6 +30,8 @@ async def forward(machine: Machine, request: web.BaseRequest, path: str) -> web.
     head = {"method": request.method, "path": path, "query": request.rel_url.raw_query_string}
     if body and request.charset:
         head["charset"] = request.charset[:100]
+    if is_from_dashboard(request):
+        head["from"] = "dashboard"
     with contextlib.closing(machine.ask(head, body, timeout_of(request.query.get("timeout")))) as exchange:
         status, content_type, frame = await exchange.start()
         if exchange.finished:

@@ -29,7 +29,8 @@ class Hub:
         if instance_id not in self.keys.paired:
             raise UnknownInstance(f"No paired machine has the id {instance_id[:100]!r}.")
         if instance_id not in self.machines:
-            self.machines[instance_id] = Machine(instance_id, self._came_or_went)
+            made = self.machines[instance_id] = Machine(instance_id, self._came_or_went)
+            made.on_handoff = lambda: self.feed.publish("handoff", instanceId=instance_id)
         return self.machines[instance_id]
 
     def label(self, instance_id: str) -> str:

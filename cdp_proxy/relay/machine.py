@@ -38,6 +38,7 @@ class Machine:
         self.topics: tuple[str, ...] = TOPICS
         self.followers: set[asyncio.Task[Any]] = set()
         self.request_bytes = 0
+        self.on_handoff: Callable[[], object] = lambda: None
         self._on_change = on_change
         self._run = ""
         self._stream_ids = itertools.count(1)
@@ -87,6 +88,8 @@ class Machine:
             raise BadFrame("An event holds only plain values.")
         if len(to_json(event)) > _MAX_EVENT_BYTES:
             raise BadFrame(f"An event may hold {_MAX_EVENT_BYTES} bytes.")
+        if event.get("type") == "handoff":
+            self.on_handoff()
         if event.get("type") in self.topics:
             fields = {_shared(name): _shared(value) for name, value in event.items()}
             self.feed.publish(fields["type"], **fields)

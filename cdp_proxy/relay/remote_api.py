@@ -30,6 +30,7 @@ _HEALTH_SHOWN = (
     *("status", "connected", "instanceId", "startedAt", "version", "runningRevision", "headless"),
     *("connectionState", "connectionAttempts", "maintenance", "paused"),
 )
+_DASHBOARD_CONTROLS = ("activate", "close", "selfcheck")  # they work during a pause set through the relay
 _ROUTE_PATIENCE = 30.0
 _EVENT_COALESCE = 0.02
 
@@ -61,7 +62,10 @@ class RemoteApi:
             return await self._route(path, query)
         operation = find_operation(method, path, OWN_ENDPOINTS)
         arguments = arguments_of(operation, query.items(), request.body, request.head.get("charset"))
-        result = await dispatch(self._service, operation, arguments, replace(self._caller, emit=emit))
+        is_control = request.head.get("from") == "dashboard" and operation.name in _DASHBOARD_CONTROLS
+        is_person = is_control and "local" not in self._service.paused_by
+        caller = replace(self._caller, is_person=is_person, emit=emit)
+        result = await dispatch(self._service, operation, arguments, caller)
         return None if isinstance(result, Streamed) else render(result)
 
     async def events(self) -> AsyncIterator[Json]:

@@ -10,7 +10,7 @@ from cdp_proxy.operations.call import Caller
 from cdp_proxy.operations.dispatcher import dispatch
 from cdp_proxy.operations.service import Service
 from cdp_proxy.server.binding import JSON_LINES, arguments_of, find_operation, render, render_error
-from cdp_proxy.server.guard import Guard
+from cdp_proxy.server.guard import Guard, is_from_dashboard
 from cdp_proxy.server.responses import read_body, respond, start_stream
 from cdp_proxy.server.routes import ROUTES
 
@@ -49,8 +49,7 @@ class App:
                 stream = await start_stream(request, JSON_LINES)
             await stream.write(to_json(line) + b"\n")
 
-        # Only browsers send this header, and the dashboard is the only page of this origin.
-        caller = Caller(is_person=request.headers.get("Sec-Fetch-Site") == "same-origin", emit=emit)
+        caller = Caller(is_person=is_from_dashboard(request), emit=emit)
         try:
             result = await dispatch(self._service, operation, arguments, caller)
         except ProxyError as error:

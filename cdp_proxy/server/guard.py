@@ -13,6 +13,11 @@ _LOCAL_HOST = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?", re.IG
 _TYPED_INTO_ADDRESS_BAR = ("/", "/health")
 
 
+def is_from_dashboard(request: web.BaseRequest) -> bool:
+    """Only browsers send this header, and the dashboard is the only page of this origin."""
+    return request.headers.get("Sec-Fetch-Site") == "same-origin"
+
+
 class Guard:
     def __init__(self, token: str) -> None:
         self._token = token.encode()

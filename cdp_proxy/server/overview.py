@@ -91,7 +91,6 @@ async def _tabs(browser: Browser, caller: Caller) -> list[Json]:
                     "url": pages[target]["url"][:_LONGEST_URL],
                     "agent": record.agent,
                     "managed": record.managed,
-                    "remote": record.confinement is not None,
                     "working": record.active_calls > 0,
                     "withPerson": record.with_person or browser.front.is_in_front(record.strip_id),
                     "obstacle": obstacle.code if obstacle else None,

@@ -16,7 +16,7 @@ const NEWS = {
   handoff: ({ status }) => HANDOFF_WORDS[status] ?? "Hand-off skipped",
 };
 
-export function feedPanel() {
+export function feedPanel({ remote }) {
   let titles = new Map();
   const list = h("ol", { tabIndex: 0, hidden: true, "aria-label": "Recent events, newest first" });
   const empty = emptyNote("Nothing yet", "Each request shows here with its outcome, never with its content.");
@@ -34,7 +34,8 @@ export function feedPanel() {
       time,
       h("i.dot"),
       h("code", event.op),
-      event.person ? h("span.chip", "you") : event.agent && agentChip(event.agent),
+      !remote && event.remote && h("span.chip", "relay"),
+      event.person && event.remote === remote ? h("span.chip", "you") : event.agent && agentChip(event.agent),
       tab,
       failed && h("span.outcome", event.outcome),
       h("span.took", duration(event.ms)),

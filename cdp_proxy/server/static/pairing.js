@@ -3,6 +3,8 @@
 import { button, field, form, notify } from "./actions.js";
 import { h, keyedList, panel, setText } from "./dom.js";
 
+const CHECK_FIRST = "Allow a fingerprint only if your machine's /health shows it, as relay.instanceId.";
+
 export function pairingPanel(relay, refresh) {
   const [pendingList, keyList] = [h("ul.rows.pending"), h("ul.rows.keys")];
   const about = h("p.detail");
@@ -55,7 +57,7 @@ export function pairingPanel(relay, refresh) {
       showPending(pending);
       showKeys(keys);
       setText(keysTitle, `Paired keys (${keys.length})`);
-      setText(about, pending.length ? "Allow only a fingerprint that you expect." : "No key is waiting to be allowed.");
+      setText(about, pending.length ? CHECK_FIRST : "No key is waiting to be allowed.");
     },
   };
 }
