@@ -1,5 +1,6 @@
 import contextlib
 import http.client
+import signal
 import threading
 
 import pytest
@@ -201,6 +202,18 @@ def test_the_persons_controls_work_while_agents_are_paused(daemon, dashboard, si
     eventually(lambda: daemon.request("/targets").status == 200)
 
 
+def test_a_frozen_browser_is_said_to_be_one(windowless, headless, desktop):
+    windowless.open()
+    with Dashboard(desktop, windowless.port) as dashboard:
+        dashboard.sees("Connected", ".pill")
+        headless.process.send_signal(signal.SIGSTOP)
+        try:
+            dashboard.sees("The browser does not answer.")
+        finally:
+            headless.process.send_signal(signal.SIGCONT)
+        dashboard.sees("Connected", ".pill")
+
+
 def test_a_failed_self_check_gives_the_cure(desktop, tmp_path):
     with Daemon(tmp_path) as daemon, Dashboard(desktop, daemon.port) as dashboard:
         dashboard.press_button("Run self-check")
@@ -214,6 +227,7 @@ def test_a_handoff_is_shown_checked_and_skipped(daemon, dashboard, site):
     dashboard.press_button("Show the tab")
     eventually(lambda: dashboard.front_urls() == [url])
     dashboard.to_front()
+    dashboard.sees("Tab handed over", ".feed")
     dashboard.press_button("done it")
     dashboard.sees("does not show the page yet", "#notices")
     assert daemon.ok("/handoff", id=asked["handoffId"])["status"] == "pending"

@@ -23,8 +23,11 @@ _PATIENCE = 3.0
 async def overview(service: Service, caller: Caller) -> Json:
     tabs: list[Json] = []
     if browser := service.connector.context:
-        with contextlib.suppress(ProxyError):  # the connection was lost, which the state below says
-            tabs = await _tabs(browser, caller)
+        try:
+            with contextlib.suppress(ProxyError):  # the connection was lost, which the state below says
+                tabs = await asyncio.wait_for(_tabs(browser, caller), _PATIENCE)
+        except TimeoutError:
+            raise Timeout("The browser does not answer.") from None
     state, chosen = health(service), service.connector.source.browser
     return {
         **{key: state[key] for key in _HEALTH_SHOWN},

@@ -18,15 +18,22 @@ const NEWS = {
 
 export function feedPanel({ remote }) {
   let titles = new Map();
+  const announced = new Set();
   const list = h("ol", { tabIndex: 0, hidden: true, "aria-label": "Recent events, newest first" });
   const empty = emptyNote("Nothing yet", "Each request shows here with its outcome, never with its content.");
+
+  /** A pending hand-off is announced when it is queued, and again when the person gets its tab. */
+  function wordsFor(event) {
+    if (event.status !== "pending") announced.delete(event.handoffId);
+    else if (announced.has(event.handoffId)) return "Tab handed over";
+    else announced.add(event.handoffId);
+    return NEWS[event.type]?.(event) ?? event.type;
+  }
 
   function row(event) {
     const time = h("time", timeOfDay(event.time));
     const tab = h("bdi.tab", { "data-target": event.target ?? "" }, titles.get(event.target));
-    if (event.type !== "operation") {
-      return h("li.news", time, h("i.dot"), h("span.words", NEWS[event.type]?.(event) ?? event.type), tab);
-    }
+    if (event.type !== "operation") return h("li", time, h("i.dot"), h("span.words", wordsFor(event)), tab);
     const failed = event.outcome !== "ok";
     return h(
       "li",

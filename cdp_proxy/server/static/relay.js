@@ -19,7 +19,7 @@ export function relayView(relay) {
   const list = h("ul.choices");
   const showMachines = keyedList(list, (machine) => machine.instanceId, machineRow);
   const address = h("code", `CDP_RELAY_URL=${location.origin}${relay.base}`);
-  const empty = emptyNote("No machines yet", "Start a daemon with ", address, ", then allow its key.");
+  const empty = emptyNote("No machines yet", "Start a daemon with this setting, then allow its key.", address);
   const machines = panel("machines", "Machines", list, empty);
   const banner = h("p.banner", { role: "status", "data-tone": "bad" });
   const slot = h("div");
