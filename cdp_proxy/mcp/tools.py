@@ -12,7 +12,7 @@ _NAMES = (
     "batch handoff handoffStatus targets close"
 )
 TOOLS = {name: OPERATIONS[name] for name in _NAMES.split()}
-_UNLISTED = ("changes", "grace", "concurrency", "quality", "wait")  # accepted, but seldom worth a thought
+_UNLISTED = ("changes", "grace", "concurrency", "quality", "wait", "overwrite")  # accepted, but seldom needed
 _TAKING_AGENT = ("new", "batch", "targets", "close")
 _KEPT = ("type", "enum", "anyOf", "items", "additionalProperties", "description", "default")
 
@@ -37,8 +37,10 @@ def _tool(operation: Operation) -> types.Tool:
     names = (name for name in operation.parameter_names if name not in unlisted)
     schema = object_schema(operation.params, names)
     schema["properties"] = {name: _brief(each) for name, each in schema["properties"].items()}
-    if issubclass(operation.params, TabParams):  # `new` explains these
-        schema["properties"] |= {"target": {"type": "string"}, "timeout": {"type": "integer"}}
+    if operation.name != "new":  # which explains both
+        schema["properties"]["timeout"] = {"type": "integer"}
+        if issubclass(operation.params, TabParams):
+            schema["properties"]["target"] = {"type": "string"}
     description = operation.description
     if operation.name == "batch":
         description += _steps()
@@ -47,9 +49,8 @@ def _tool(operation: Operation) -> types.Tool:
 
 
 def _brief(schema: Json) -> Json:
-    """Bounds are left to the error that names them."""
-    empty = schema.get("default") is False or schema.get("default") == ""
-    return {key: schema[key] for key in _KEPT if key in schema and not (key == "default" and empty)}
+    """Bounds are left to the error that names them, and a default of nothing goes without saying."""
+    return {key: schema[key] for key in _KEPT if schema.get(key)}
 
 
 def _steps() -> str:
