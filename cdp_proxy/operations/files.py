@@ -13,7 +13,11 @@ _REMEMBERED_FILES = 10_000
 
 
 def _absolute(text: str) -> Path:
-    if "\0" in text or not Path(text).is_absolute():
+    try:
+        name = os.fsencode(text)
+    except UnicodeEncodeError:
+        raise BadRequest(f"{text[:300]!r} holds half a character, so it cannot name a file.") from None
+    if b"\0" in name or not Path(text).is_absolute():
         raise BadRequest(f"{text[:300]!r} is not an absolute path.")
     return Path(text)
 
