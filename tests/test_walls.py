@@ -25,10 +25,8 @@ saved_pages = pytest.mark.parametrize("saved", SAVED, ids=[Path(saved["file"]).s
 
 
 def open_saved(api, site, saved, status, headers):
-    # Two pages reload themselves at once, and a 204 keeps them in place.
-    replies = iter([(status, headers, (WALLS / saved["file"]).read_bytes())])
-    # Another leaves for its home site unless its address says "local".
-    return api.ok("/new", site.route(lambda _: next(replies, (204, {}, "")), host="local.test"))
+    # One page leaves for its home site unless its address says "local".
+    return api.ok("/new", site.page((WALLS / saved["file"]).read_bytes(), status, headers, host="local.test"))
 
 
 def expected_of(saved):

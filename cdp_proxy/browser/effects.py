@@ -129,6 +129,7 @@ class Effects:
             if record and record.managed:
                 popup = await self._browser.attach(tab.popups[-1])
                 await popup.ready(patient=True)
+                await popup.until(lambda: popup.frames.main.url)
                 await reach(popup, Stage.INTERACTIVE)
 
         with contextlib.suppress(ProxyError):

@@ -59,7 +59,9 @@ async def _run_first_form_that_compiles(frame: Frame, source: str, options: Json
     if error and "already been declared" in error:
         reply = await _run(frame, f"{{{source}\n}}", options)
         error = _early_error(frame.session, reply)
-    if error and "Illegal return" in error:
+    if error and "already been declared" in error:  # a var, which no block contains
+        reply = await _run(frame, f"(() => eval({json.dumps(source)}))()", options)
+    elif error and "Illegal return" in error:
         reply = await _run(frame, f"(async () => {{{source}\n}})()", options)
     return reply
 
@@ -83,15 +85,12 @@ async def _run(frame: Frame, source: str, options: Json) -> Json:
 
 
 def _early_error(session: Session, reply: Json) -> str | None:
-    details, description = reply.get("exceptionDetails"), reply["result"].get("description", "")
-    if (
-        details
-        and "scriptId" in details
-        and description.startswith("SyntaxError")
-        and "\n    at " not in description
-    ):
+    """A clash of declarations is placed at 1:1, where the origin check stands and no code of the caller's."""
+    description = str(reply["result"].get("description", "")).removesuffix("\n    at <anonymous>:1:1")
+    is_syntax = "scriptId" in reply.get("exceptionDetails", {}) and description.startswith("SyntaxError")
+    if is_syntax and "\n    at " not in description:
         _release(session, reply)
-        return str(description)
+        return description
     return None
 
 

@@ -57,6 +57,7 @@ class Filled:
         except DocumentGone:
             return
         if actual is not None and not self.holds(actual) and not frame.navigating:
+            actual = _squeezed(actual) if self.facts["kind"] == "rich" else actual
             shown = "something else" if self.facts["secret"] else json.dumps(actual, ensure_ascii=False)[:300]
             held = "went back" if self.facts["kind"] == "select" else f"holds {shown}"
             raise NotActionable(f"{self.facts['what']} did not take the value: it {held}.")
@@ -93,6 +94,17 @@ async def fill(search: Search, value: Value) -> Filled:
     return filled
 
 
+async def confirm(search: Search, value: Value, filled: Filled) -> None:
+    """Reads a field again after the focus has left it, as a later field can reset an earlier one."""
+    if filled.facts["role"] == "combobox" and filled.facts["kind"] == "text" and value != "":
+        field = filled.field
+        if await field.frame.call("readField", field.id) == "":  # its text only filtered a list
+            await fill(search, value)
+            await mouse.click(replace(search, locator=await _option_ref(search, field, _as_text(value))))
+            return
+    await filled.verify(search.tab)
+
+
 async def _option_ref(search: Search, field: Element, label: str) -> str:
     _, option = await replace(search, locator=":root", root=field.frame).ask("findOpenOption", label)
     return search.tab.record.refs.name(field.frame.document, option["id"])
@@ -103,7 +115,7 @@ async def _toggle(search: Search, field: Element, facts: Json, value: Value) -> 
     if wanted is None:
         raise BadRequest(f"{facts['what']} takes true or false.")
     if facts["value"] != wanted:
-        if facts["radio"] and not wanted:
+        if facts["role"] == "radio" and not wanted:
             raise NotActionable(f"{facts['what']} is cleared only by choosing another of its group.")
         await mouse.click(search)
     return Filled(field, facts, lambda actual: actual == wanted)
@@ -120,8 +132,11 @@ async def _replace_text(tab: Tab, field: Element, facts: Json, text: str) -> Fil
     clearing = ["Mod+a", "Backspace"] if rich else ["Backspace"] if facts["value"] and not text else []
     for keys in clearing:
         await send_input(tab, frame.session, key_commands(parse_keys(keys)[0]))
+    padded = rich and len(text) == 1  # an editor takes one character for typing, and would close a bracket
     if text:
-        await send_input(tab, frame.session, [("Input.insertText", {"text": text})])
+        await send_input(tab, frame.session, [("Input.insertText", {"text": text + "x" * padded})])
+    if padded:
+        await send_input(tab, frame.session, key_commands(parse_keys("Backspace")[0]))
 
     def holds(actual: str) -> bool:
         if rich:

@@ -1,16 +1,30 @@
 """Sees each document's response, for its status and headers, and stops requests that policy forbids."""
 
+import re
+from collections import Counter
+from time import monotonic
+
 from cdp_proxy.browser.frame_tree import FrameTree
 from cdp_proxy.browser.records import TabRecord
 from cdp_proxy.browser.sessions import SessionGroup
 from cdp_proxy.browser.waiting import Tasks
 from cdp_proxy.connection.link import Json, Session
 
+_LOOP_LOADS = 4
+_LOOP_GAP = 1.5
+
+
+def _net_error(reason: str) -> str:
+    """ConnectionRefused, in the words that navigations use: net::ERR_CONNECTION_REFUSED."""
+    return reason and "net::ERR" + re.sub("([A-Z])", r"_\1", reason).upper()
+
 
 class Gate:
     def __init__(self, sessions: SessionGroup, frames: FrameTree, record: TabRecord, tasks: Tasks) -> None:
         self.refusal: str | None = None  # why the main frame's latest request was stopped
         self._frames, self._record, self._tasks = frames, record, tasks
+        self.loads: Counter[str] = Counter()  # of each address, in quick succession, since the last call
+        self._last_load = 0.0
         patterns: list[Json] = [{"resourceType": "Document", "requestStage": "Response"}]
         if record.confinement:
             patterns.append({"urlPattern": "*"})
@@ -25,13 +39,27 @@ class Gate:
         if "responseStatusCode" not in event and "responseErrorReason" not in event:
             self._tasks.spawn(self._judge(session, event))
             return
+        if self._is_reload_loop(event):
+            session.post("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
+            return
         session.post("Fetch.continueRequest", requestId=event["requestId"])
         self._frames.responses[event["frameId"]] = {
             "url": event["request"]["url"],
             "status": event.get("responseStatusCode", 0),
             "headers": {each["name"].lower(): each["value"] for each in event.get("responseHeaders", ())},
-            "error": event.get("responseErrorReason", ""),
+            "error": _net_error(event.get("responseErrorReason", "")),
         }
+
+    def _is_reload_loop(self, event: Json) -> bool:
+        """A wall that rejects the browser's answer reloads for ever, and would never hold still to be judged."""
+        is_page = event["frameId"] == self._frames.main.id and event.get("responseStatusCode", 0) // 100 != 3
+        if not is_page or not self._record.disposable:
+            return False
+        if monotonic() - self._last_load > _LOOP_GAP:
+            self.loads.clear()
+        self._last_load = monotonic()
+        self.loads[event["request"]["url"]] += 1
+        return self.loads[event["request"]["url"]] > _LOOP_LOADS
 
     async def _judge(self, session: Session, event: Json) -> None:
         url, confinement = event["request"]["url"], self._record.confinement

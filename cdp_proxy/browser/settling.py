@@ -45,6 +45,17 @@ async def stirs(tab: Tab, seconds: float, otherwise: Callable[[], bool] = lambda
     return stirred
 
 
+def is_fresh(tab: Tab) -> bool:
+    """Whether the document is young enough to be still rendering."""
+    return monotonic() - tab.frames.main.document.committed_at < _SHELL
+
+
+async def frames_loaded(tab: Tab, seconds: float) -> None:
+    main = tab.frames.main
+    patience = min(main.document.committed_at + _LOAD - monotonic(), seconds)
+    await reach(tab, Stage.COMPLETE if main.children else Stage.INTERACTIVE, patience)
+
+
 async def settled(tab: Tab, look: Callable[[], Awaitable[Seen]], seconds: float) -> Seen:
     """Looks until the page shows content and has stopped changing, or until time is up.
 

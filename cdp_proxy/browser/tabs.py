@@ -9,11 +9,12 @@ from cdp_proxy.browser.frames import Frame
 from cdp_proxy.browser.front import Front
 from cdp_proxy.browser.records import Records, TabRecord
 from cdp_proxy.browser.tab import Tab
-from cdp_proxy.browser.waiting import Pulse, Tasks
+from cdp_proxy.browser.waiting import Pulse, Tasks, within
 from cdp_proxy.connection.link import Json, Link
 from cdp_proxy.errors import Busy, CommandRefused, DialogOpen, ProxyError, TabClosed, TargetNotFound
 
 MAX_MANAGED_TABS = 500
+_CLOSE_RETRY = 1.5  # asking again restarts the half second that the browser gives a stuck page
 
 
 class Browser:
@@ -119,7 +120,23 @@ class Browser:
 
     def discard(self, target_id: str) -> None:
         """Closes a tab of ours without asking it or waiting."""
-        self.root.post("Target.closeTarget", targetId=target_id)
+
+        def close() -> None:
+            self.root.post("Target.closeTarget", targetId=target_id)
+
+        def close_again(event: Json) -> None:
+            if event["frame"]["id"] == target_id:
+                close()
+
+        async def insist() -> None:
+            while not await within(_CLOSE_RETRY, self._gone.until(lambda: target_id not in self._pages)):
+                close()
+
+        # The browser agrees to close it, but forgets if a navigation commits just then.
+        if tab := self.attached.get(target_id):
+            tab.session.on("Page.frameNavigated", close_again)
+        close()
+        self.tasks.spawn(insist())
 
     def release(self, target_id: str) -> None:
         """Lets go of a tab that stays open."""

@@ -55,6 +55,7 @@ class Call:
         self.tabs_in_use.append(tab)
         tab.record.active_calls += 1
         tab.presence.awake.acquire()
+        tab.gate.loads.clear()
 
     def end(self) -> None:
         for tab in self.tabs_in_use:

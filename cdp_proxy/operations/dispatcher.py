@@ -8,7 +8,15 @@ from time import monotonic
 
 from cdp_proxy.browser.waiting import within
 from cdp_proxy.connection.link import Json
-from cdp_proxy.errors import BadRequest, DocumentGone, Forbidden, ProxyError, Timeout, WaitingAuthorization
+from cdp_proxy.errors import (
+    BadRequest,
+    BrowserUnavailable,
+    DocumentGone,
+    Forbidden,
+    ProxyError,
+    Timeout,
+    WaitingAuthorization,
+)
 from cdp_proxy.operations.call import Call, Caller
 from cdp_proxy.operations.registry import Needs, Operation, Params, TabParams
 from cdp_proxy.operations.results import Result
@@ -70,6 +78,18 @@ def admit(call: Call, operation: Operation, params: Params) -> None:
 
 async def connect(call: Call) -> None:
     """Waits for the browser until the call's deadline."""
+    try:
+        await _connect(call)
+    except BrowserUnavailable:
+        if call.caller.confinement is None:
+            raise
+        raise BrowserUnavailable(  # the cause names local folders and ports
+            "That machine's daemon cannot reach its browser.",
+            next="Ask the person there to run `cdp-proxy check-deps`, which says why.",
+        ) from None
+
+
+async def _connect(call: Call) -> None:
     connector = call.service.connector
     if connector.context is None and not await within(call.seconds_left, connector.connect()):
         if connector.state == "connecting":

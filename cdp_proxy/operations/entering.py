@@ -1,6 +1,7 @@
 """Operations that enter text and files."""
 
 import asyncio
+import contextlib
 
 from pydantic import Field
 
@@ -8,7 +9,7 @@ from cdp_proxy.browser import forms, keyboard
 from cdp_proxy.browser.keys import parse_keys
 from cdp_proxy.browser.uploads import set_files
 from cdp_proxy.connection.link import Json
-from cdp_proxy.errors import NotActionable
+from cdp_proxy.errors import DocumentGone, NotActionable
 from cdp_proxy.operations.acting import ActionParams, act
 from cdp_proxy.operations.call import Call
 from cdp_proxy.operations.files import existing_file
@@ -27,16 +28,16 @@ class FillParams(ActionParams):
 @operation("fill", Needs.FRAME, body="fields", reports_wall=True)
 async def fill(call: Call, params: FillParams) -> Json:
     """Replaces the values of inputs, editors, selects and checkboxes, in order, and reads each back."""
-    tab = call.tab
     done: dict[str, forms.Filled] = {}
 
     async def perform() -> Json:
         for locator, value in params.fields.items():
             call.error_details = {"field": locator, "filled": len(done)}
             done[locator] = await forms.fill(call.search(locator), value)
-        for locator, filled in list(done.items())[:-1]:  # a later field can reset an earlier one
+        for locator, filled in list(done.items())[:-1]:
             call.error_details = {"field": locator, "filled": len(done)}
-            await filled.verify(tab)
+            with contextlib.suppress(DocumentGone):  # the last field has sent the form
+                await forms.confirm(call.search(locator), params.fields[locator], filled)
         if params.submit:
             await _submit(call, list(done.values()))
         reformatted = {locator: each.reformatted for locator, each in done.items() if each.reformatted}

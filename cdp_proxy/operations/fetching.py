@@ -40,6 +40,7 @@ class _Fetcher:
     def __init__(self, call: Call, params: FetchParams) -> None:
         self._call, self._params = call, params
         self._tab: Tab | None = None
+        self._last_dropped: Tab | None = None
         self._pages = 0
 
     async def fetch(self, typed: str) -> Json:
@@ -52,7 +53,7 @@ class _Fetcher:
             async with asyncio.timeout(call.seconds_left):
                 return await self._read(call, url)
         except Challenge as challenge:
-            raise await self._hand_off(call, challenge) from None
+            raise self._hand_off(call, challenge) from None
         except TimeoutError:
             self._drop_tab()
             raise Timeout(f"The page was not read within {self._params.timeout} ms.", url=url) from None
@@ -64,13 +65,14 @@ class _Fetcher:
             call.end()
 
     async def close(self) -> None:
-        if tab := self._tab:
-            self._drop_tab()
+        self._drop_tab()
+        if tab := self._last_dropped:
             await within(_CLOSING_PATIENCE, tab.pulse.until(lambda: tab.session.closed))
 
     def _drop_tab(self) -> None:
         if self._tab and self._tab.record.disposable:
             self._call.browser.discard(self._tab.id)
+            self._last_dropped = self._tab
         self._tab, self._pages = None, 0
 
     async def _read(self, call: Call, url: str) -> Json:
@@ -108,16 +110,18 @@ class _Fetcher:
         await self._tab.ready(patient=True)
         return self._tab
 
-    async def _hand_off(self, call: Call, challenge: Challenge) -> ProxyError:
+    def _hand_off(self, call: Call, challenge: Challenge) -> ProxyError:
         tab, handoffs = call.tab, call.service.handoffs
         handoff = handoffs.of_site(tab)
         if handoff is None:
             try:
-                handoff = handoffs.begin(call.browser, tab, await call.look(), "")
+                handoff = handoffs.begin(call.browser, tab, challenge.details["url"], challenge, "")
             except ProxyError as refusal:
                 self._drop_tab()
                 del challenge.details["targetId"]
-                return challenge.copy(next=f"Nobody was asked. {refusal.message}")
+                return challenge.copy(
+                    next=f"Nobody was asked. {refusal.message.removeprefix(challenge.message).strip()}"
+                )
             tab.dismisses_dialogs = False
             tab.traffic.watching.release()
             self._tab = None

@@ -50,7 +50,8 @@ async def _begin(call: Call, reason: str) -> Handoff:
         )
         raise HandoffUnavailable(message, url=state.url, targetId=tab.id, **details)
     pending = handoffs.of_tab(tab.id) or (handoffs.of_site(tab) if state.verdict else None)
-    return pending or handoffs.begin(call.browser, tab, state, reason)
+    wall = state.wall_error(tab.id) if state.verdict else None
+    return pending or handoffs.begin(call.browser, tab, state.url, wall, reason)
 
 
 class NamedHandoff(Params):

@@ -15,6 +15,7 @@ from cdp_proxy.operations.call import Call
 from cdp_proxy.operations.registry import Needs, Params, TabParams, operation
 
 Wait = Literal["commit", "interactive", "complete"]
+_TIMER_SLACK = 0.02
 _WAIT = "How far the new document must load."
 
 
@@ -53,11 +54,13 @@ async def new(call: Call, params: NewParams) -> Json:
         if url is None:
             return {"targetId": tab.id, "url": "about:blank", "status": 0, "ready": "complete"}
         reply = await _arrive(call, navigation.navigate(tab, url, Stage[params.wait.upper()]), params.wait)
-    except (BadRequest, Forbidden, asyncio.CancelledError) as error:
-        timed_out = isinstance(error, asyncio.CancelledError) and call.seconds_left <= 0.01
-        if not timed_out:  # the caller learns no id, so nobody else would close it
+    except (BadRequest, Forbidden):
+        call.error_details.clear()
+        await call.browser.close_tab(tab.id)
+        raise
+    except asyncio.CancelledError:
+        if call.seconds_left > _TIMER_SLACK:  # the caller hung up, so nobody will learn its id
             call.browser.discard(tab.id)
-            call.error_details.clear()
         raise
     return {"targetId": tab.id} | {key: reply[key] for key in reply if key not in ("frameId", "loaderId")}
 
@@ -112,7 +115,11 @@ async def _arrive(call: Call, going: Awaitable[Json | None], wait: Wait) -> Json
         if wait == "commit":  # asking the page could mean waiting for its scripts
             ready = ("loading", "interactive", "complete")[main.document.stage]
             return {"url": main.url, "status": main.document.status, "ready": ready} | reply
-        state = await call.look()
+        reached, state = main.document, await call.look()
+        while main.document is not reached:  # it moved on by itself as soon as it had loaded
+            await navigation.reach(call.tab, Stage[wait.upper()])
+            navigation.require_reached(call.tab)
+            reached, state = main.document, await call.look()
     except DialogOpen as error:
         reply = {
             "url": main.url,

@@ -1,6 +1,7 @@
 """The daemon's state, which outlives any one connection to the browser."""
 
 import asyncio
+from collections.abc import Callable
 
 from cdp_proxy.browser.identity import profile_path
 from cdp_proxy.browser.idle import close_agent_tabs, sweep_idle_tabs
@@ -31,6 +32,7 @@ class Service:
         self.stopping = asyncio.Event()
         self.active_requests = 0
         self.relay_status: dict[str, str] | None = None
+        self.on_browser: Callable[[Browser], object] = lambda _: None  # at each connection, before it is used
 
     @property
     def managed_tabs(self) -> int:
@@ -63,6 +65,7 @@ class Service:
         browser = Browser(link, port, self.settings.port, self.records)
         browser.verified = verified
         browser.on_front = self.handoffs.person_took
+        self.on_browser(browser)
         await browser.start()
         browser.tasks.spawn(sweep_idle_tabs(browser, self.settings.tab_idle_timeout_ms / 1000))
         return browser

@@ -15,8 +15,8 @@ from cdp_proxy.browser.tab import Tab
 from cdp_proxy.browser.tabs import Browser
 from cdp_proxy.browser.waiting import Tasks, within
 from cdp_proxy.connection.link import Json
-from cdp_proxy.errors import BadRequest, Busy, Challenge, HandoffRefused, ProxyError
-from cdp_proxy.readiness.inspection import Inspector, PageState
+from cdp_proxy.errors import BadRequest, Busy, Challenge, HandoffRefused, ProxyError, Wall
+from cdp_proxy.readiness.inspection import Inspector
 from discovery.settings import Settings
 
 MAX_PENDING = 5
@@ -92,15 +92,15 @@ class Handoffs:
             (each for each in self._open if each.challenge and (each.site, each.remote) == wanted), None
         )
 
-    def begin(self, browser: Browser, tab: Tab, state: PageState, reason: str) -> Handoff:
+    def begin(self, browser: Browser, tab: Tab, url: str, wall: Wall | None, reason: str) -> Handoff:
         """Queues a hand-off. The tab stays in the background until `show`."""
-        self._require_attempt_left(tab, state)
+        self._require_attempt_left(tab, url, wall)
         if len(self._open) >= MAX_PENDING:
-            raise Busy(f"{MAX_PENDING} hand-offs are already waiting for the person.", url=state.url)
+            raise Busy(f"{MAX_PENDING} hand-offs are already waiting for the person.", url=url)
         record, document = tab.record, tab.frames.main.document
-        challenge = state.verdict.as_json() if state.verdict else None
+        challenge = wall.details["challenge"] if wall else None
         remote = record.confinement is not None
-        handoff = Handoff(tab.id, state.url, document.site, reason, record.agent, remote, challenge)
+        handoff = Handoff(tab.id, url, document.site, reason, record.agent, remote, challenge)
         self._all[handoff.id], self._open[handoff] = handoff, _Open(browser, tab, document)
         record.handoff_pending = True
         browser.watch_front()
@@ -146,7 +146,7 @@ class Handoffs:
                 raise Challenge(message, challenge=handoff.challenge, **handoff.as_json())
             self._end(handoff, "cleared", url=state.url)
 
-    def _require_attempt_left(self, tab: Tab, state: PageState) -> None:
+    def _require_attempt_left(self, tab: Tab, url: str, wall: Wall | None) -> None:
         failures, limit = self._failures.get(tab.record, []), self._settings.handoff_max_attempts
         if len(failures) < limit:
             return
@@ -154,9 +154,9 @@ class Handoffs:
             failures[-1].result()
         message = f"No hand-off is left for this tab (CDP_HANDOFF_MAX_ATTEMPTS is {limit})."
         step = "Tell the person what you could not reach, or use another source."
-        if state.verdict:
-            raise state.wall_error(tab.id, message).copy(next=step)
-        raise HandoffRefused(message, url=state.url, targetId=tab.id, next=step)
+        if wall:
+            raise type(wall)(f"{wall.message} {message}", **wall.details, next=step)
+        raise HandoffRefused(message, url=url, targetId=tab.id, next=step)
 
     async def _watch(self, handoff: Handoff, tab: Tab) -> None:
         def over() -> bool:

@@ -102,9 +102,9 @@ export function prepareField(id) {
     kind,
     what,
     secret: isPassword(field),
-    singleLine: field instanceof HTMLInputElement,
+    singleLine: field instanceof HTMLInputElement && (kind === "text" || kind === "picked"),
     maxLength: field.type === "number" ? -1 : (field.maxLength ?? -1),
-    radio: roleOf(unclobbered(field)) === "radio",
+    role: roleOf(unclobbered(field)),
     value: readField(idOf(field)),
   };
 }

@@ -1,0 +1,181 @@
+import pytest
+
+from tests.support.waiting import eventually
+
+LOG = "<script>log = []; addEventListener('click', e => log.push(e.target.id))</script>"
+SPOT = "<body style='margin:0'><script>onclick = e => window.at = [e.clientX, e.clientY]</script>"
+
+
+def test_link_far_down_with_smooth_scrolling(open_page, site):
+    url = site.page("<h1>Arrived</h1>")
+    tab = open_page(
+        f"<style>html{{scroll-behavior:smooth}}</style><p style='height:3000px'></p><a href={url}>Far</a>"
+    )
+    reply = tab.ok("/clickAt", "text=Far")
+    assert (reply["tag"], reply["text"], reply["navigated"]) == ("A", "Far", {"url": url, "status": 200})
+    assert "Arrived" in reply["changed"]
+
+
+@pytest.mark.parametrize(
+    ("html", "code", "why"),
+    [
+        (
+            "<button id=b>x</button><div id=banner style='position:fixed;inset:0'><p>Cookies",
+            "covered",
+            "div#banner",
+        ),
+        (
+            "<div id=b onclick=0>x</div><div id=glass style='position:absolute;inset:0'></div>",
+            "covered",
+            "div#glass",
+        ),
+        (
+            "<button id=b style='width:0;height:0;padding:0;border:0;overflow:hidden'>x</button>",
+            "not_actionable",
+            "zero",
+        ),
+        ("<button id=b hidden>x</button>", "not_actionable", "hidden"),
+        ("<fieldset disabled><button><b id=b>x</b></button></fieldset>", "not_actionable", "disabled"),
+        ("<a id=b href=# style='pointer-events:none'>x</a>", "not_actionable", "pointer-events"),
+        (
+            "<button id=b style='position:fixed;left:-500px'>x</button>",
+            "not_actionable",
+            "outside the viewport",
+        ),
+        ("<p>", "not_found", "#b"),
+    ],
+)
+def test_nothing_is_clicked_when_it_cannot_be_hit(open_page, html, code, why):
+    tab = open_page(LOG + html)
+    assert why in tab.fails(code, "/clickAt", "#b", timeout=1500)["error"]
+    assert tab.eval("log") == []
+
+
+def test_banner_over_a_frame_covers_what_is_in_it(open_page, site):
+    inner = site.page("<button>x</button>", host="b.test")
+    tab = open_page(f"<iframe src={inner}></iframe><div id=banner style='position:fixed;inset:0'></div>")
+    assert "div#banner" in tab.fails("covered", "/clickAt", "button")["error"]
+
+
+def test_waits_until_enabled_uncovered_and_still(open_page):
+    tab = open_page(f"""{LOG}<button id=b disabled style="position:absolute;left:0;transition:left .4s linear"
+        onclick="window.left = this.offsetLeft">x</button><div id=veil style="position:fixed;inset:0"></div>""")
+    tab.eval("setTimeout(() => { b.disabled = false; veil.remove(); b.style.left = '300px' }, 300); 0")
+    tab.ok("/clickAt", "#b")
+    assert tab.eval("[log, left]") == [["b"], 300]
+
+
+def test_a_cover_that_appears_under_the_mouse_gets_no_click(open_page):
+    tab = open_page(f"""{LOG}<button id=b onmouseover="trap.hidden = false">x</button>
+        <div id=trap hidden style="position:fixed;inset:0"></div>""")
+    tab.fails("covered", "/clickAt", "#b", timeout=1500)
+    assert tab.eval("log") == []
+    tab.ok("/clickXY", x=5, y=5)
+    assert tab.eval("log") == ["trap"]
+
+
+def test_sticky_header_and_first_visible_match(open_page):
+    tab = open_page(f"""{LOG}<header style="position:fixed;top:0;left:0;right:0;height:70vh;background:#ccc"></header>
+        <button hidden id=no></button><p style="height:2000px"></p><button id=yes>x</button><p style="height:2000px">""")
+    tab.ok("/clickAt", "button")
+    assert tab.eval("log") == ["yes"]
+
+
+def test_buttons_and_counts(open_page):
+    tab = open_page("""<p ondblclick="seen.push('double')" oncontextmenu="seen.push(event.defaultPrevented)">x</p>
+        <script>seen = []</script>""")
+    tab.ok("/clickAt", "p", count=2, changes=0)
+    tab.ok("/clickAt", "p", button="right", changes=0)
+    assert tab.eval("seen") == ["double", False]
+
+
+def test_script_click(open_page):
+    tab = open_page(f"""{LOG}<button id=b title="it's" hidden>Go</button><button id=d disabled></button>""")
+    assert tab.ok("/click", """[title="it's"]""") == {"clicked": True, "tag": "BUTTON", "text": "Go"}
+    tab.fails("not_actionable", "/click", "#d", timeout=800)
+    assert tab.eval("log") == ["b"]
+
+
+def test_hover_reveals_a_menu(open_page):
+    tab = open_page(
+        f"{LOG}<style>a{{display:none}} nav:hover a{{display:block}}</style><nav>Menu<a id=a href=#>Item</a>"
+    )
+    assert 'link "Item"' in tab.ok("/hover", "nav")["changed"]
+    tab.ok("/clickAt", "text=Item")
+    assert tab.eval("log") == ["a"]
+
+
+@pytest.mark.parametrize("host", ["a.test", "b.test"])
+@pytest.mark.parametrize(
+    ("style", "point", "expected"),
+    [
+        ("border:10px solid;padding:5px", (165, 145), (50, 30)),
+        ("transform:scale(2);transform-origin:0 0", (200, 160), (50, 30)),
+        ("zoom:0.5", (75, 65), (50, 30)),
+        ("transform:rotate(90deg);transform-origin:0 0", (70, 150), (50, 30)),
+    ],
+)
+def test_point_descends_into_a_frame(api, open_page, site, host, style, point, expected):
+    inner = site.page(
+        SPOT + "<script>addEventListener('click', () => parent.postMessage(at, '*'))</script>", host=host
+    )
+    tab = open_page(f"""<script>onmessage = e => window.inner = e.data</script><iframe src={inner}
+        style="position:absolute;left:100px;top:100px;border:0;{style}"></iframe>""")
+    tab.ok("/wait", {"js": "document.readyState == 'complete'"})
+    reply = tab.ok("/clickXY", x=point[0], y=point[1], changes=0)
+    frame = {"frameId": tab.ok("/frames")[0]["frameId"], "crossProcess": host != "a.test", "depth": 1}
+    assert reply == {"clicked": True, "x": point[0], "y": point[1], **frame}
+    assert eventually(lambda: tab.eval("window.inner")) == pytest.approx(expected, abs=1)
+
+
+def test_point_through_five_frames_and_on_a_border(open_page, site):
+    url = site.page(
+        SPOT + "<script>addEventListener('click', () => top.postMessage(at, '*'))</script><b>deep</b>"
+    )
+    for level, host in enumerate(["c.test", "c.test", "b.test", "a.test", "a.test"]):
+        style = f"border:10px solid;width:{200 + 30 * level}px;height:{200 + 30 * level}px"
+        url = site.page(f"{SPOT}<iframe style='{style}' src={url}></iframe>", host=host)
+    tab = open_page("")
+    tab.ok("/navigate", url)
+    tab.eval("onmessage = e => window.inner = e.data; 0")
+    assert tab.ok("/clickXY", x=70, y=80)["depth"] == 5
+    assert eventually(lambda: tab.eval("window.inner")) == [20, 30]
+    reply = tab.ok("/clickAt", "text=deep")
+    assert eventually(lambda: tab.eval("inner[1] < 20 && inner")) == pytest.approx(
+        [reply["x"] - 50, reply["y"] - 50], abs=1
+    )
+    assert tab.ok("/clickXY", x=4, y=4, changes=0) == {"clicked": True, "x": 4, "y": 4}
+    assert tab.eval("at") == [4, 4]
+
+
+@pytest.mark.parametrize("x", ["-1", "99999", "NaN", "Infinity", ""])
+def test_point_outside_the_viewport(open_page, x):
+    tab = open_page(LOG)
+    tab.fails("bad_request", "/clickXY", x=x, y=5)
+    assert tab.eval("log") == []
+
+
+def test_a_frame_as_target_keeps_locators_inside_it(api, open_page, site):
+    inner = site.page(f"{LOG}<button id=inner>x</button>", host="b.test")
+    tab = open_page(f"<button>x</button><p style='height:2000px'></p><iframe src={inner}></iframe>")
+    tab.ok("/wait", {"locator": "#inner"})
+    frame = tab.ok("/frames")[0]["frameId"]
+    api.ok("/clickAt", "button", target=frame)
+    assert api.ok("/eval", "log", target=frame)["value"] == ["inner"]
+
+
+def test_drag_a_slider_and_a_card(open_page):
+    tab = open_page("""<input type=range value=50 style="width:200px"><p id=card draggable=true>Card</p>
+        <p id=bin style="height:80px" ondragover="return false" ondrop="this.textContent = 'Dropped'">Bin</p>""")
+    tab.ok("/drag", {"from": "input", "to": [400, 15]})
+    assert tab.eval("document.querySelector('input').value") == "100"
+    assert "Dropped" in tab.ok("/drag", {"from": "#card", "to": "#bin"})["changed"]
+
+
+def test_a_drag_that_fails_half_way_releases_the_button(open_page):
+    tab = open_page("""<p id=knob onmousedown="held = true; goal.remove()">knob</p><p id=goal>goal</p>
+        <script>onmouseup = () => held = false</script>""")
+    tab.fails("not_found", "/drag", {"from": "#knob", "to": "#nowhere"}, timeout=800)
+    assert tab.eval("window.held") is None
+    tab.fails("not_found", "/drag", {"from": "#knob", "to": "#goal"}, timeout=1500)
+    eventually(lambda: tab.eval("window.held") is False)
