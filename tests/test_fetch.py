@@ -12,9 +12,11 @@ FILLER = "<p>" + "A paragraph that is there from the start. " * 20
 
 
 def test_one_page_with_the_persons_login(api, site, person):
-    person.close_tab(
-        person.open(site.page("", headers={"Set-Cookie": "who=me"}, host="club.test"), background=True)
+    theirs = person.open(
+        site.page("<p>Club", headers={"Set-Cookie": "who=me"}, host="club.test"), background=True
     )
+    eventually(lambda: person.evaluate(theirs, "location.host && document.cookie"))
+    person.close_tab(theirs)
     url = site.route(
         lambda visit: (200, {}, f"<title>T</title><h1>{visit.headers.get('cookie')}</h1>"), host="club.test"
     )

@@ -40,7 +40,8 @@ class Effects:
         async def describe() -> None:
             while True:
                 with contextlib.suppress(DocumentGone):
-                    reply["changed"] = await changed_since(tab, before)
+                    failed = tab.frames.main.document.unreachable  # the words on it are the browser's
+                    reply["changed"] = "" if failed else await changed_since(tab, before)
                     return
                 await reach(tab, Stage.INTERACTIVE)
 
@@ -48,7 +49,7 @@ class Effects:
             await self._settle()
             await describe()
             if not reply["changed"] and not self._had_other_effect():
-                if await stirs(tab, _FIRST_REACTION, self._had_other_effect):
+                if await stirs(tab, _FIRST_REACTION, lambda: self._had_other_effect() or self._is_loading()):
                     await self._settle()
                 await describe()
             await self._follow_new_tab()
@@ -86,38 +87,33 @@ class Effects:
     def _had_other_effect(self) -> bool:
         return bool(self.so_far() or self._tab.expected_popup_url or self._tab.popups)
 
-    def _navigating(self) -> bool:
-        return any(
-            frame.navigating and frame.navigations != count
+    def _is_loading(self) -> bool:
+        """Whether a request, or a frame's navigation, that began with the action is still under way."""
+        frames = self._tab.frames
+        return self._tab.traffic.waiting(self._began) or any(
+            frame.navigating and frame.navigations != count and frames.get(frame.id) is frame
             for frame, count in self._navigations.items()
-            if frame is self._tab.frames.main or self._tab.frames.get(frame.id) is frame
         )
 
     async def _settle(self) -> None:
         tab, main = self._tab, self._tab.frames.main
-        requests_until, restless_until = monotonic() + _REQUESTS, monotonic() + _RESTLESS
-        document = main.document
+        document, since = main.document, monotonic()
+        restless_until = since + _RESTLESS
         while True:
             if main.navigating or main.document is not self._document:
                 await reach(tab, Stage.INTERACTIVE)
-                if main.document is not document:
-                    document = main.document
-                    requests_until, restless_until = monotonic() + _REQUESTS, monotonic() + _RESTLESS
-            if self._navigating() or tab.traffic.waiting(self._began):
-                arrived = tab.until(
-                    lambda: main.navigating or not (self._navigating() or tab.traffic.waiting(self._began))
-                )
-                if await within(requests_until - monotonic(), arrived):
-                    restless_until = min(monotonic() + _RESTLESS, requests_until)
-                    if main.navigating:
-                        continue
-            try:
-                revealing = await main.call("isRevealing")
-            except DocumentGone:
+            if main.document is not document:
+                document, since = main.document, monotonic()
+                restless_until = since + _RESTLESS
+            if self._is_loading() and (patience := since + _REQUESTS - monotonic()) > 0:
+                await within(patience, tab.until(lambda: main.navigating or not self._is_loading()))
+                restless_until = min(monotonic() + _RESTLESS, since + _REQUESTS)
                 continue
-            stirred = await stirs(tab, QUIET)
-            if not main.navigating and (not (stirred or revealing) or monotonic() > restless_until):
-                return
+            with contextlib.suppress(DocumentGone):
+                revealing = await main.call("isRevealing")
+                busy = await stirs(tab, QUIET, self._is_loading) or revealing or self._is_loading()
+                if not main.navigating and (not busy or monotonic() > restless_until):
+                    return
 
     async def _follow_new_tab(self) -> None:
         """Waits for its first document, as it may turn out to be a download and close itself."""
