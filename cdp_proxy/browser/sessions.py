@@ -1,5 +1,6 @@
 """A tab's sessions: its own, and one for each cross-process frame. They are set up and listened to alike."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -59,9 +60,16 @@ class SessionGroup:
             for method, params in self._standing.items():
                 session.post(method, **params)
             self.on_frame_session(session, event["targetInfo"])
-        session.post("Runtime.runIfWaitingForDebugger")
-        if not is_frame:
+            session.post("Runtime.runIfWaitingForDebugger")
+            return
+
+        def let_go(running: asyncio.Future[Json]) -> None:
+            if not running.cancelled():
+                running.exception()  # the worker may have ended first
             parent.post("Target.detachFromTarget", sessionId=session.id)
+
+        # A service worker that is let go before it has heard this waits for ever.
+        session.insist("Runtime.runIfWaitingForDebugger").add_done_callback(let_go)
 
     def _forget(self, session_id: str) -> None:
         if session := self._sessions.pop(session_id, None):
