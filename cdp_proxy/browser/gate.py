@@ -37,7 +37,7 @@ class Gate:
 
     def _paused(self, session: Session, event: Json) -> None:
         if "responseStatusCode" not in event and "responseErrorReason" not in event:
-            self._tasks.spawn(self._judge(session, event))
+            self._tasks.spawn(self.judge(session, event))
             return
         if self._is_reload_loop(event):
             session.post("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
@@ -61,7 +61,7 @@ class Gate:
         self.loads[event["request"]["url"]] += 1
         return self.loads[event["request"]["url"]] > _LOOP_LOADS
 
-    async def _judge(self, session: Session, event: Json) -> None:
+    async def judge(self, session: Session, event: Json) -> None:
         url, confinement = event["request"]["url"], self._record.confinement
         refusal = self._frames.policy.refusal(url) if confinement or self._record.disposable else None
         if confinement and not refusal:

@@ -43,7 +43,8 @@ async def _begin(call: Call, reason: str) -> Handoff:
     state = await call.look()
     if state.verdict and state.verdict.kind != "challenge":
         raise state.wall_error(tab.id, "Nobody was asked.")
-    if call.browser.headless and not handoffs.audience:
+    watched = handoffs.audience or (handoffs.remote_audience and tab.record.confinement)
+    if call.browser.headless and not watched:
         details = {"challenge": state.verdict.as_json()} if state.verdict else {}
         message = (
             f"The browser has no window and no dashboard is open, so nobody can help with {state.url[:500]}."

@@ -67,6 +67,7 @@ class Handoffs:
         self, settings: Settings, inspector: Inspector, on_change: Callable[[Handoff], object]
     ) -> None:
         self.audience = 0  # open dashboards
+        self.remote_audience = False  # a relay's dashboard is open; it shows only remote callers' hand-offs
         self._settings, self._inspector, self._on_change = settings, inspector, on_change
         self._all: dict[str, Handoff] = {}
         self._open: dict[Handoff, _Open] = {}

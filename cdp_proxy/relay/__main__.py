@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import contextlib
 import ipaddress
 import logging
 import ssl
@@ -22,6 +23,7 @@ from discovery.paths import state_dir
 from discovery.settings import load_settings
 
 _LAST_REPLIES = 0.2
+_SOCKETS = 24_000
 
 
 def _arguments() -> argparse.Namespace:
@@ -70,6 +72,17 @@ def _tls(certificate: str, key: str) -> ssl.SSLContext:
     return context
 
 
+def _allow_many_sockets() -> None:
+    """The usual soft limit, 256 or 1024, is less than a few hundred machines need."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _SOCKETS if hard == resource.RLIM_INFINITY else min(_SOCKETS, hard)
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
 async def _serve(host: str, port: int, tls: ssl.SSLContext | None, base: str, keys: Keys) -> None:
     hub, stopping = Hub(keys), asyncio.Event()
     server = web.Server(RelayApp(hub, base).handle, access_log=None, handler_cancellation=True)
@@ -91,6 +104,7 @@ async def _serve(host: str, port: int, tls: ssl.SSLContext | None, base: str, ke
 def main() -> int | str:
     arguments = _arguments()
     tls = _tls(arguments.tls_cert, arguments.tls_key) if arguments.tls_cert else None
+    _allow_many_sockets()
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     try:
         settings = load_settings()

@@ -70,7 +70,7 @@ async def system_resolver(host: str) -> list[str]:
 
 class RemoteConfinement:
     def __init__(self, allowed: Iterable[str], resolve: Resolver = system_resolver) -> None:
-        self._allowed = frozenset(map(origin_of, allowed))
+        self.allowed = frozenset(filter(None, map(origin_of, allowed)))
         self._resolve = resolve
         self._turns = asyncio.Semaphore(_MAX_LOOKUPS)
         self._names: dict[str, tuple[float, asyncio.Future[list[str]]]] = {}
@@ -79,14 +79,14 @@ class RemoteConfinement:
         origin = origin_of(url)
         if origin is None:
             return None if url == "about:blank" else _ONLY_THE_WEB
-        return _not_listed(origin) if is_loopback(origin.host) and origin not in self._allowed else None
+        return _not_listed(origin) if is_loopback(origin.host) and origin not in self.allowed else None
 
     def refusal(self, url: str) -> str | None:
         return None if _MADE_BY_A_PAGE.match(url) else self.opening_refusal(url.removeprefix("blob:"))
 
     async def request_refusal(self, url: str) -> str | None:
         origin, refusal = origin_of(url), self.refusal(url)
-        if refusal or origin is None or origin in self._allowed:
+        if refusal or origin is None or origin in self.allowed:
             return refusal
         lookup = self._look_up(origin.host)
         if not lookup.done():

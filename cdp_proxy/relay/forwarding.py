@@ -8,6 +8,7 @@ from aiohttp import web
 from cdp_proxy.connection.link import to_json
 from cdp_proxy.errors import ProxyError
 from cdp_proxy.operations.registry import LONGEST_WAIT_MS, Params
+from cdp_proxy.relay.errors import BadFrame
 from cdp_proxy.relay.frames import Frame
 from cdp_proxy.relay.machine import Exchange, Machine
 from cdp_proxy.server.binding import Reply
@@ -53,6 +54,7 @@ async def _pass_on(exchange: Exchange, frame: Frame, response: web.StreamRespons
             await response.write(data)
 
     await write(frame.body)
+    size = len(frame.body)
     while not exchange.finished:
         try:
             frame = await exchange.next()
@@ -62,3 +64,6 @@ async def _pass_on(exchange: Exchange, frame: Frame, response: web.StreamRespons
             await write(to_json(error.as_json()) + b"\n")  # as the daemon ends a stream of lines that fails
             return
         await write(frame.body)
+        size += len(frame.body)
+    if response.content_length not in (None, size):
+        raise BadFrame("A reply is not of the length it named.")

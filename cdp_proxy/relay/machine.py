@@ -1,7 +1,6 @@
 """What the relay keeps in memory about one machine: its link, its events and its requests in flight."""
 
 import asyncio
-import functools
 import itertools
 import secrets
 from collections.abc import Callable
@@ -9,22 +8,16 @@ from typing import Any
 
 from cdp_proxy.connection.link import Json, to_json
 from cdp_proxy.errors import Busy, Conflict, ProxyError, Timeout
-from cdp_proxy.operations.feed import Feed
 from cdp_proxy.relay.errors import BadFrame, LinkLost, MachineOffline, OutcomeUnknown
 from cdp_proxy.relay.frames import Frame
 from cdp_proxy.relay.keys import now_ms
 from cdp_proxy.relay.link import MAX_REQUESTS, Link, Stream
+from cdp_proxy.relay.packed_feed import PackedFeed
 
 TOPICS = ("operation", "handoff", "connection", "pause")
 MAX_REQUEST_BYTES = 128 << 20  # of all of one machine's requests in flight
 _MAX_EVENT_BYTES = 2048
 _GRACE = 3.0  # past `timeout`, for the daemon's own and better explanation to arrive
-
-
-@functools.lru_cache(maxsize=4096, typed=True)
-def _shared(value: object) -> Any:
-    """Events repeat their words. Holding each word once makes a full ring a third of the size."""
-    return value
 
 
 class Machine:
@@ -34,7 +27,7 @@ class Machine:
         self.link_id = ""
         self.packets = {"events": 0, "inbox": 0}  # carried so far by long poll, each way
         self.facts: Json = {}
-        self.feed = Feed()
+        self.feed = PackedFeed()
         self.topics: tuple[str, ...] = TOPICS
         self.followers: set[asyncio.Task[Any]] = set()
         self.request_bytes = 0
@@ -91,8 +84,7 @@ class Machine:
         if event.get("type") == "handoff":
             self.on_handoff()
         if event.get("type") in self.topics:
-            fields = {_shared(name): _shared(value) for name, value in event.items()}
-            self.feed.publish(fields["type"], **fields)
+            self.feed.publish(event["type"], **event)
 
 
 class Exchange:

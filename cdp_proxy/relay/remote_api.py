@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from yarl import URL
 
@@ -17,6 +18,7 @@ from cdp_proxy.operations.service import Service
 from cdp_proxy.relay.answering import Emit
 from cdp_proxy.relay.confinement import RemoteConfinement
 from cdp_proxy.relay.frames import Frame
+from cdp_proxy.relay.tab_guard import TabGuard
 from cdp_proxy.server.app import OWN_ENDPOINTS
 from cdp_proxy.server.binding import JSON, Reply, arguments_of, decode, find_operation, parse_json, render
 from cdp_proxy.server.health import health
@@ -38,9 +40,10 @@ _EVENT_COALESCE = 0.02
 class RemoteApi:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._caller = Caller(RemoteConfinement(service.settings.relay_allow))
+        confinement = RemoteConfinement(service.settings.relay_allow)
+        service.on_browser = partial(TabGuard, confinement.allowed)
+        self._caller = Caller(confinement)
         self._passed_on = 0
-        self._watched = False
         self._routes: dict[str, Callable[[Options], Awaitable[Result | Reply]]] = {
             "/health": self._health,
             "/pause": self._pause,
@@ -78,8 +81,7 @@ class RemoteApi:
             await asyncio.sleep(_EVENT_COALESCE)
 
     def set_audience(self, present: bool) -> None:
-        self._service.handoffs.audience += present - self._watched
-        self._watched = present
+        self._service.handoffs.remote_audience = present
 
     async def _call_by_name(self, name: str, body: bytes) -> Reply:
         """For `POST /request`, whose result is JSON whatever the operation returns."""
