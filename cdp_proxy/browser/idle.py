@@ -14,20 +14,24 @@ _CLOSING_PATIENCE = 0.8
 async def sweep_idle_tabs(browser: Browser, idle_seconds: float) -> None:
     """Runs as long as the connection, waking when the next tab can fall due."""
     while True:
-        next_due = monotonic() + idle_seconds
         if any(monotonic() - record.last_used >= idle_seconds for record in browser.records.values()):
             await browser.front.glance()
-        for target_id, record in list(browser.records.items()):
-            due = record.last_used + idle_seconds
-            if record.active_calls or record.handoff_pending:
-                continue
-            if due > monotonic():
-                next_due = min(next_due, due)
-            elif record.disposable:
-                browser.discard(target_id)
-            elif not record.confinement:
-                browser.release(target_id)
-        await asyncio.sleep(next_due - monotonic())
+        await asyncio.sleep(_sweep(browser, idle_seconds))
+
+
+def _sweep(browser: Browser, idle_seconds: float) -> float:
+    """Returns the seconds until the next sweep."""
+    pause = idle_seconds
+    for target_id, record in list(browser.records.items()):
+        if record.active_calls or record.handoff_pending:
+            continue
+        if (left := record.last_used + idle_seconds - monotonic()) > 0:
+            pause = min(pause, left)
+        elif record.disposable:
+            browser.discard(target_id)
+        elif not record.confinement:
+            browser.release(target_id)
+    return pause
 
 
 async def close_agent_tabs(browser: Browser) -> None:

@@ -17,6 +17,7 @@ class TabRecord:
     opener_id: str | None = None
     strip_id: str | None = None  # the id of the tab-type target, which alone says whether it is in front
     seen: bool = False  # the person has had it in front, so it may hold their work
+    discarded: bool = False  # still to be closed, should the socket drop first
     handoff_pending: bool = False
     with_person: bool = False
     active_calls: int = 0

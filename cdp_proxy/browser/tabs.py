@@ -48,6 +48,8 @@ class Browser:
         for target_id, record in list(self.records.items()):
             if target_id not in self._pages:
                 del self.records[target_id]
+            elif record.discarded:
+                self.discard(target_id)
             elif record.managed:
                 self.tasks.spawn(self.attach(target_id))
         self.watch_front()
@@ -132,6 +134,8 @@ class Browser:
             while not await within(_CLOSE_RETRY, self._gone.until(lambda: target_id not in self._pages)):
                 close()
 
+        if record := self.records.get(target_id):
+            record.discarded = True
         # The browser agrees to close it, but forgets if a navigation commits just then.
         if tab := self.attached.get(target_id):
             tab.session.on("Page.frameNavigated", close_again)

@@ -91,14 +91,19 @@ class Tasks:
 
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
+        self._closed = False
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
         self._running.add(task)
         task.add_done_callback(self._ended)
+        if self._closed:
+            task.cancel()
         return task
 
     def cancel(self) -> None:
+        """For good: a task spawned later is cancelled too."""
+        self._closed = True
         for task in self._running:
             task.cancel()
 

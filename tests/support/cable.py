@@ -1,4 +1,4 @@
-"""A TCP pass-through between a daemon and its relay that a test can cut, or leave half dead."""
+"""A TCP pass-through from a daemon to its relay or its browser, that a test can cut, or leave half dead."""
 
 import contextlib
 import socket
@@ -9,7 +9,7 @@ class Cable:
     """`alter` sees each piece that the daemon sends, and returns what goes on."""
 
     def __init__(self, port, alter=lambda data: data):
-        self._far_port, self._alter = port, alter
+        self.far_port, self._alter = port, alter
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self._sockets, self._muted = [], set()
@@ -29,17 +29,22 @@ class Cable:
         with contextlib.suppress(OSError):
             while True:
                 near = self._listener.accept()[0]
+                if self.far_port is None:  # unplugged
+                    near.close()
+                    continue
                 self._sockets.append(near)
-                far = socket.create_connection(("127.0.0.1", self._far_port))
+                far = socket.create_connection(("127.0.0.1", self.far_port))
                 self._sockets.append(far)
                 for ends in ((near, far, self._alter), (far, near, bytes)):
                     threading.Thread(target=self._carry, args=ends, daemon=True).start()
 
     def _carry(self, source, sink, alter):
         with contextlib.suppress(OSError):
+            source.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while data := source.recv(1 << 16):
                 if source not in self._muted:
                     sink.sendall(alter(data))
+        with contextlib.suppress(OSError):
             if source not in self._muted:
                 sink.shutdown(socket.SHUT_WR)
 

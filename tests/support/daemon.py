@@ -110,7 +110,7 @@ class Tab:
 
 
 class Daemon(Client):
-    def __init__(self, home, chromium=None, arguments=(), **settings):
+    def __init__(self, home, chromium=None, arguments=(), module="cdp_proxy", **settings):
         token = settings.get("CDP_PROXY_TOKEN")
         port = settings.pop("CDP_PROXY_PORT", None) or free_port()
         super().__init__(port, headers={"Authorization": f"Bearer {token}"} if token else None)
@@ -118,7 +118,7 @@ class Daemon(Client):
             settings["WEB_ACCESS_BROWSER"] = chromium.data_dir
         self.home = Path(home)
         self.env = isolated_env(home, CDP_PROXY_PORT=self.port, **settings)
-        self.process = subprocess.Popen([sys.executable, "-P", "-m", "cdp_proxy", *arguments], env=self.env)
+        self.process = subprocess.Popen([sys.executable, "-P", "-m", module, *arguments], env=self.env)
         eventually(self._answers)
 
     def _answers(self):
