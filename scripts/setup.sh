@@ -1,4 +1,4 @@
-# Shared by scripts/run and scripts/test, which set $root and source this. Its messages go to stderr.
+# Shared by the other scripts, which set $root and source this. Its messages go to stderr.
 # shellcheck shell=bash
 
 venv="${root:?}/.venv"
@@ -58,4 +58,23 @@ install_development() {
   say "Installing the locked development environment in $venv"
   pip_install --requirement "$lock"
   pip_install --no-deps --no-build-isolation --editable "$root"
+}
+
+# All that the tests and the benchmark need. Call it from $root.
+set_up_development() {
+  local missing=() need
+  have chromium || have chromium-browser || have google-chrome || missing+=(chromium)
+  for need in Xvfb:xvfb openbox:openbox xdotool:xdotool node:nodejs npm:npm curl:curl git:git; do
+    have "${need%:*}" || missing+=("${need#*:}")
+  done
+  # Real pages to read, and fonts for the Chinese text and emoji in them.
+  compgen -G '/usr/share/doc/python3*/html/library/stdtypes.html' >/dev/null || missing+=(python3-doc)
+  compgen -G '/usr/share/fonts/*/noto*/NotoSansCJK*' >/dev/null || missing+=(fonts-noto-cjk)
+  compgen -G '/usr/share/fonts/*/noto*/NotoColorEmoji*' >/dev/null || missing+=(fonts-noto-color-emoji)
+  install_packages ${missing[@]+"${missing[@]}"}
+
+  make_venv
+  once "$venv/development.stamp" "$lock" install_development
+  once tests/apps/node_modules/install.stamp tests/apps/package-lock.json \
+    npm ci --prefix tests/apps --no-audit --no-fund
 }

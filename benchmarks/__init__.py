@@ -1,0 +1,1 @@
+"""Measures cdp-proxy beside raw CDP and agent-browser: `python -m benchmarks --help`."""
