@@ -120,6 +120,20 @@ class RawDriver:
         wanted = {"name": stage, "loaderId": self._send("Page.navigate", url=url)["loaderId"]}
         self._link.until(lambda message: wanted.items() <= message.get("params", {}).items())
 
+    def load_all(self, urls: list[str]) -> int:
+        """Loads them in its open tabs at once, each taking the next when it is free. Returns how many loaded."""
+        waiting, loading, loaded = list(urls), 0, 0
+        free = [session for _, session in self._tabs]
+        while waiting or loading:
+            while free and waiting:
+                self._link.post("Page.navigate", free.pop(), url=waiting.pop())
+                loading += 1
+            event = self._link.until(lambda message: message.get("method") == "Page.loadEventFired")
+            del self._link.inbox[: self._link.inbox.index(event) + 1]
+            free.append(event["sessionId"])
+            loading, loaded = loading - 1, loaded + 1
+        return loaded
+
     def _do_reload(self) -> None:
         self._send("Page.reload")
         self._link.until(lambda message: message.get("method") == "Page.loadEventFired")

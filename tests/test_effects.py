@@ -93,6 +93,32 @@ def test_batch_runs_on_the_tab_of_a_new_step(api, site):
     assert base64.b64decode(image["base64"])[:2] == b"\xff\xd8"
 
 
+def test_a_run_of_actions_reports_its_changes_once(open_page):
+    tab = open_page("""<input><p id=out></p><button id=a onclick="out.textContent = 'Refused'">a</button>
+        <button id=b onclick="setTimeout(() => out.textContent = 'Saved', 150)">b</button>""")
+    fill, a, b = (
+        {"op": "fill", "fields": {"input": "x"}},
+        *({"op": "clickAt", "locator": f"#{n}"} for n in "ab"),
+    )
+    first, last = tab.ok("/batch", [fill, b])["results"]
+    assert first == {"filled": 1} and 'value="x"' in last["changed"] and "Saved" in last["changed"]
+    assert tab.fails("not_found", "/batch", [a, {"op": "clickAt", "locator": "#no"}])["changed"] == "Refused"
+    first, last = tab.ok("/batch", [b | {"changes": True}, a])["results"]
+    assert (first["changed"], last["changed"]) == ("Saved", "Refused")
+
+
+def test_answering_a_dialog_says_what_followed(open_page, site):
+    url = site.page("<h1>Deleted</h1>")
+    tab = open_page(
+        f"""<button onclick="confirm('Sure?') ? location = '{url}' : this.after('Kept')">x</button>"""
+    )
+    tab.ok("/clickAt", "button")
+    assert tab.ok("/dialog", "", accept=0) == {"ok": True, "changed": "Kept"}
+    tab.ok("/clickAt", "button")
+    reply = tab.ok("/dialog", "", accept=1)
+    assert reply["navigated"]["url"] == url and "Deleted" in reply["changed"]
+
+
 def test_batch_stops_at_the_first_error(open_page):
     tab = open_page("<script>n = 0</script>")
     count = {"op": "eval", "expression": "++n"}

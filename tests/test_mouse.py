@@ -65,6 +65,18 @@ def test_waits_until_enabled_uncovered_and_still(open_page):
     assert tab.eval("[log, left]") == [["b"], 300]
 
 
+def test_waits_for_an_element_that_a_script_is_moving(open_page):
+    tab = open_page(
+        """<button id=b style="position:absolute;left:0;width:500px" onclick="window.left = this.offsetLeft">x</button>"""
+    )
+    tab.ok("/hover", "#b")
+    tab.eval(
+        "(function step(n) { b.style.left = n + 'px'; n < 30 && requestAnimationFrame(() => step(n + 1)) })(1)"
+    )
+    tab.ok("/clickAt", "#b", changes=0)
+    assert tab.eval("left") == 30
+
+
 def test_a_cover_that_appears_under_the_mouse_gets_no_click(open_page):
     tab = open_page(f"""{LOG}<button id=b onmouseover="trap.hidden = false">x</button>
         <div id=trap hidden style="position:fixed;inset:0"></div>""")

@@ -5,7 +5,7 @@ one `batch`."""
 import json
 
 from benchmarks.pages import STDTYPES, docs_paths, last_heading, untuned_pages
-from benchmarks.report import Goal, Report, ratio
+from benchmarks.report import Goal, Report, cell, ratio
 from benchmarks.rig import Rig
 from benchmarks.timing import PEER, Attempt, race, require
 from tests.support.apps import PYTHON_DOCS
@@ -75,7 +75,17 @@ def _forty_pages(rig: Rig, report: Report) -> None:
         "curl": Attempt(lambda: rig.curl.ok("/fetch", "\n".join(words), limit=0), check_ours),
         PEER: Attempt(lambda: rig.peer.batch(commands), check_peers),
     }
+    for _ in range(4):
+        rig.raw.do("new", url=next(iter(words)))
+    attempts["raw CDP"] = Attempt(
+        lambda: rig.raw.load_all(list(words)),
+        lambda loaded: require(loaded == len(words), loaded),
+        lambda: rig.raw.eval("0"),  # empties its inbox of earlier load events
+    )
     took = race("40 pages", attempts, rig.pace(least=2, most=2, rest=0.3), report)
+    report.say(
+        f"The floor: raw CDP only loading those 40 pages, in 4 tabs, takes {cell(took['raw CDP'])} ms."
+    )
     report.target("40 pages through `/fetch`", took["curl"], "ms", Goal(times=0.5), PEER, took[PEER])
 
 

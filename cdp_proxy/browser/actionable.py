@@ -11,6 +11,7 @@ from cdp_proxy.connection.link import Json
 from cdp_proxy.errors import Covered, DocumentGone, NotActionable, NotFound, ProxyError, StaleRef
 
 PATIENCE = 2.0
+TWO_FRAMES = 0.034
 _TIME_TO_ANSWER = 0.25
 
 
@@ -56,7 +57,7 @@ class Search:
                 return element, answer
             if self.out_of_time or (answer and answer.get("final")):
                 raise problem_error(answer)
-            await self.tab.changed(patience=answer.get("pause", 0.1) if answer else 0.02)
+            await self.tab.changed(patience=TWO_FRAMES)
             element = await self.find()
 
     async def ask(self, function: str, *arguments: object) -> tuple[Element, Json]:

@@ -1,30 +1,60 @@
-"""Joins the modules in scripts/ into one expression whose value holds their exported functions.
+"""Turns the ES modules in scripts/ into functions for the protocol to call.
 
-They are ES modules so that a linter can check them. Joined, they share one scope: top-level names
-must be unique across files, and top-level code must not use another file's constants.
+A document is sent a module only when a call first needs it: compiling them all would slow every navigation.
+Exports gather on one object, so their names must be unique, and imports must form no cycle.
 """
 
 import functools
 import re
+from dataclasses import dataclass
 from importlib.resources import files
 
 _FOLDER = files(__package__) / "scripts"
-_IMPORT = re.compile(r"^import [^;]*;$", re.MULTILINE)
-_EXPORT = re.compile(r"^export ", re.MULTILINE)
-_EXPORTED_FUNCTION = re.compile(r"^export (?:async )?function (\w+)", re.MULTILINE)
-_COMMENT_LINE = re.compile(r"^\s*(?://|/\*\*|\* |\*/).*\n", re.MULTILINE)
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:async )?(?:function|const|class) (\w+))", re.MULTILINE)
+_COMMENT_LINE_OR_INDENT = re.compile(r"^ *(?://|/\*\*|\* |\*/).*\n|^ +", re.MULTILINE)
+_CALL = """function (name) {"use strict";
+%s this.watchForChange(); return this[name](...[...arguments].slice(1)); }"""
+
+
+@dataclass(frozen=True)
+class _Module:
+    imports: tuple[str, ...]
+    exports: tuple[str, ...]
+    installer: str
+
+
+def _parse(name: str, source: str) -> _Module:
+    exports = tuple(found[2] for found in _EXPORT.finditer(source))
+    body = _COMMENT_LINE_OR_INDENT.sub("", _EXPORT.sub(r"\1", _IMPORT.sub(r"const \1 = this;", source)))
+    installer = f"if (!this.{exports[0]}) {{\n{body}\nObject.assign(this, {{{','.join(exports)}}});}}\n"
+    return _Module(tuple(found[2] for found in _IMPORT.finditer(source)), exports, installer)
 
 
 @functools.cache
-def isolated_world_bundle() -> str:
-    modules = sorted((path for path in _FOLDER.iterdir() if path.name.endswith(".js")), key=str)
-    source = "\n".join(path.read_text("utf-8") for path in modules)
-    names = ",".join(_EXPORTED_FUNCTION.findall(source))
-    body = _COMMENT_LINE.sub("", _EXPORT.sub("", _IMPORT.sub("", source)))
-    return f'(() => {{"use strict";\n{body}\nreturn {{{names}}};}})()'
+def _modules() -> dict[str, _Module]:
+    paths = {path.name.removesuffix(".js"): path for path in _FOLDER.iterdir() if path.name.endswith(".js")}
+    return {name: _parse(name, path.read_text("utf-8")) for name, path in paths.items()}
+
+
+def _with_imports(name: str) -> list[str]:
+    return [*(each for imported in _modules()[name].imports for each in _with_imports(imported)), name]
+
+
+@functools.cache
+def modules_needed(function: str) -> tuple[str, ...]:
+    """In an order in which they can be installed."""
+    (home,) = (name for name, module in _modules().items() if function in module.exports)
+    return tuple(dict.fromkeys([*_with_imports("changes"), *_with_imports(home)]))
+
+
+def caller(missing: tuple[str, ...] = ()) -> str:
+    """A function that installs those modules on `this`, then calls the export that its first argument names."""
+    return _CALL % "".join(_modules()[name].installer for name in missing)
 
 
 @functools.cache
 def standalone_function(name: str) -> str:
-    """The default export of a script in scripts/standalone/, which runs outside the bundle."""
-    return (_FOLDER / "standalone" / f"{name}.js").read_text("utf-8").partition("export default ")[2].strip()
+    """The default export of a script in scripts/standalone/, which needs no other."""
+    source = (_FOLDER / "standalone" / f"{name}.js").read_text("utf-8")
+    return source.partition("export default ")[2].strip()

@@ -19,7 +19,7 @@ async def ready_for_input(tab: Tab, frame: Frame) -> None:
     document = frame.document
     if document.takes_input:
         return
-    if frame.parent or not await frame.call("hasPainted"):
+    if not all([await each.call("hasPainted") for each in {frame, tab.frames.main}]):
         async with tab.capture_lock:
             with contextlib.suppress(CommandRefused):
                 await tab.session.send("Page.captureScreenshot", format="jpeg", quality=1)

@@ -14,16 +14,28 @@ from cdp_proxy.connection.link import Json
 from cdp_proxy.errors import DocumentGone, ProxyError, TabClosed, TabCrashed
 
 _FIRST_REACTION = 0.35  # a page that has done nothing yet gets longer: handlers are often debounced
+_TASK_QUIET = 0.004  # for work that a framework has queued to run at once
 _RESTLESS = 0.6  # a clock or a ticker never stops changing
 _REQUESTS = 3.0
 _NEW_TAB = 3.0
 _TIME_TO_REPORT = 0.3
 
 
+async def describe_changes(tab: Tab, before: Baseline) -> str:
+    while True:
+        with contextlib.suppress(DocumentGone):
+            failed = tab.frames.main.document.unreachable  # the words on it are the browser's
+            return "" if failed else await changed_since(tab, before)
+        await reach(tab, Stage.INTERACTIVE)
+
+
 class Effects:
     """Made before the action."""
 
-    def __init__(self, browser: Browser, tab: Tab) -> None:
+    def __init__(self, browser: Browser, tab: Tab, timers: int | None = None) -> None:
+        """`timers` is how many the page had set so far, if it could be asked."""
+        self._timers = self._timers_before = timers
+        self._changes = tab.frames.changes
         self._browser, self._tab = browser, tab
         self._began = monotonic()
         self._document, self._url = tab.frames.main.document, tab.frames.main.url
@@ -32,33 +44,33 @@ class Effects:
         tab.popups.clear()
         tab.file_chooser = tab.expected_popup_url = None
 
-    async def wait(self, before: Baseline, seconds: float) -> Json:
+    async def wait(self, before: Baseline | None, seconds: float) -> Json:
         """The input has been delivered, so whatever the page does now is reported, never raised."""
-        tab, reply = self._tab, {}
-        deadline = monotonic() + seconds
+        deadline, changed = monotonic() + seconds, ""
 
         async def describe() -> None:
-            while True:
-                with contextlib.suppress(DocumentGone):
-                    failed = tab.frames.main.document.unreachable  # the words on it are the browser's
-                    reply["changed"] = "" if failed else await changed_since(tab, before)
-                    return
-                await reach(tab, Stage.INTERACTIVE)
+            nonlocal changed
+            changed = await describe_changes(self._tab, before) if before else ""
 
         async def react() -> None:
             await self._settle()
             await describe()
-            if not reply["changed"] and not self._had_other_effect():
-                if await stirs(tab, _FIRST_REACTION, lambda: self._had_other_effect() or self._is_loading()):
+            delayed = (
+                self._timers_before not in (None, self._timers) and self._tab.frames.changes == self._changes
+            )
+            if (delayed or (before and not changed)) and not self._had_other_effect():
+                if await stirs(
+                    self._tab, _FIRST_REACTION, lambda: self._had_other_effect() or self._is_loading()
+                ):
                     await self._settle()
                 await describe()
             await self._follow_new_tab()
 
         with contextlib.suppress(ProxyError):
             finished = await within(seconds - _TIME_TO_REPORT, react())
-            if not finished and not tab.frames.main.navigating:
+            if not finished and not self._tab.frames.main.navigating:
                 await within(deadline - monotonic() - _TIME_TO_REPORT / 3, describe())
-        return self.so_far() | ({"changed": reply["changed"]} if reply.get("changed") else {})
+        return self.so_far() | ({"changed": changed} if changed else {})
 
     def so_far(self) -> Json:
         tab, main = self._tab, self._tab.frames.main
@@ -95,6 +107,13 @@ class Effects:
             for frame, count in self._navigations.items()
         )
 
+    def _quiet(self, page: Json) -> float:
+        """How long nothing must happen. Little can follow an action that set no timer."""
+        frames = self._tab.frames
+        if page["timers"] == self._timers and not page["revealing"] and not frames.main.children:
+            return _TASK_QUIET
+        return QUIET
+
     async def _settle(self) -> None:
         tab, main = self._tab, self._tab.frames.main
         document, since = main.document, monotonic()
@@ -110,8 +129,10 @@ class Effects:
                 restless_until = min(monotonic() + _RESTLESS, since + _REQUESTS)
                 continue
             with contextlib.suppress(DocumentGone):
-                revealing = await main.call("isRevealing")
-                busy = await stirs(tab, QUIET, self._is_loading) or revealing or self._is_loading()
+                page = await main.call("stirrings")
+                busy = await stirs(tab, self._quiet(page), self._is_loading)
+                busy = busy or page["revealing"] or self._is_loading()
+                self._timers = page["timers"]
                 if not main.navigating and (not busy or monotonic() > restless_until):
                     return
 

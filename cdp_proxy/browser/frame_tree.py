@@ -162,6 +162,7 @@ class FrameTree:
                     continue
                 if event["payload"] == "changed":
                     document.changes += 1
+                    document.calm_since = None
                     self._changed()
                 else:
                     document.input_report = event["payload"]

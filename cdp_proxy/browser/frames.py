@@ -6,7 +6,7 @@ from enum import IntEnum
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
-from cdp_proxy.browser.bundle import isolated_world_bundle
+from cdp_proxy.browser.bundle import caller, modules_needed
 from cdp_proxy.connection.link import Json, Session
 from cdp_proxy.errors import CommandRefused, DocumentGone, Forbidden, ScriptError
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 WORLD = "cdp-proxy"
 SIGNAL = "signalDaemon"
-_CALL = "function (name, ...args) { this.watchForChange(); return this[name](...args); }"
 _GONE = ("context", "navigated", "Could not find object", "No frame")
 # A page's request to navigate can come to nothing (mailto:, an intercepted link) with no event to say so.
 REQUEST_PATIENCE = 0.5
@@ -47,11 +46,16 @@ class Document:
     origin: str | None = None  # as the page last reported it
     context_id: int = 0
     scripts_id: str | None = None
+    modules: set[str] = field(default_factory=set)
     changes: int = 0
+    calm_since: float | None = None  # since when it is known not to have changed
     input_report: str | None = None
     takes_input: bool = False
     registered_frames: set[str] = field(default_factory=set)
     installing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def lacks(self, function: str) -> tuple[str, ...]:
+        return tuple(name for name in modules_needed(function) if name not in self.modules)
 
 
 def is_gone(error: CommandRefused) -> bool:
@@ -132,7 +136,7 @@ class Frame:
             self.session.post(
                 "Runtime.callFunctionOn",
                 objectId=scripts,
-                functionDeclaration=_CALL,
+                functionDeclaration=caller(self.document.lacks(function)),
                 arguments=[{"value": function}],
             )
 
@@ -170,11 +174,13 @@ class Frame:
         ]
         self.require_usable()
         scripts = document.scripts_id or await self._scripts(document)
+        missing = document.lacks(function)
+        document.calm_since = document.calm_since or monotonic()  # every call sets the watch for changes
         try:
             reply = await self.session.send(
                 "Runtime.callFunctionOn",
                 objectId=scripts,
-                functionDeclaration=_CALL,
+                functionDeclaration=caller(missing),
                 arguments=values,
                 returnByValue=by_value,
                 awaitPromise=True,
@@ -183,12 +189,15 @@ class Frame:
             if not is_gone(error):
                 raise
             document.scripts_id = None
+            document.changes = 0
+            document.modules.clear()
             document.registered_frames.clear()
             raise DocumentGone("The page navigated during the call.") from None
         if "exceptionDetails" in reply:
             raise ScriptError(
                 f"{function} failed in the page: {describe_exception(reply['exceptionDetails'])}"
             )
+        document.modules.update(missing)
         return dict(reply["result"])
 
     async def _scripts(self, document: Document) -> str:
@@ -203,12 +212,10 @@ class Frame:
                     document.context_id = world["executionContextId"]
                     self.session.post("Runtime.addBinding", name=SIGNAL, executionContextName=WORLD)
                     reply = await self.session.send(
-                        "Runtime.evaluate", expression=isolated_world_bundle(), contextId=document.context_id
+                        "Runtime.evaluate", expression="({})", contextId=document.context_id
                     )
                 except CommandRefused as error:
                     raise DocumentGone("The page navigated during the call.") from error
-                if "exceptionDetails" in reply:
-                    raise ScriptError(describe_exception(reply["exceptionDetails"]))
                 document.scripts_id = reply["result"]["objectId"]
             if self.document is not document or document.scripts_id is None:
                 raise DocumentGone("The page navigated during the call.")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from cdp_proxy.browser.actionable import Search, problem_error
+from cdp_proxy.browser.actionable import TWO_FRAMES, Search, problem_error
 from cdp_proxy.browser.delivery import Command, deliver, ready_for_input, send_input, witness_in
 from cdp_proxy.browser.frames import Frame
 from cdp_proxy.browser.keys import MODIFIER_BITS, SHORTCUT_MODIFIER
@@ -20,7 +20,6 @@ Point = tuple[float, float]
 
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
 _BACKGROUND_TAB_KEY = MODIFIER_BITS[SHORTCUT_MODIFIER]
-_TWO_FRAMES = 0.034
 _DRAG_STEPS = 6
 
 
@@ -77,20 +76,18 @@ class _Aimer:
             outer: Json = await parent.call("aimThroughFrame", frame.id, *top)
             if "problem" in outer:
                 self._recentre = True
-                return outer | {"pause": _TWO_FRAMES}
+                return outer
             if local is top and parent.session is frame.session:
                 local = top = (outer["x"], outer["y"])
             else:
                 top = (outer["x"], outer["y"])
             motions.add(outer["motion"])
             frame = parent
-        still = (motions == {"none"} and self._last is None) or (
-            "animated" not in motions and top == self._last
-        )
+        still = motions == {"none"} or ("animated" not in motions and top == self._last)
         self._last = top
         if still or self._search.out_of_time:  # one that never rests is tried, and the witness decides
             return facts | {"local": local, "top": top}
-        await asyncio.sleep(_TWO_FRAMES)
+        await asyncio.sleep(TWO_FRAMES / 2 if "animated" in motions else TWO_FRAMES)
         return await self._look(element)
 
 

@@ -18,6 +18,8 @@ _REQUESTS = 5.0
 _RESTLESS = 1.0  # a clock or a ticker never stops changing
 _SHELL = 8.0
 _THIN_CHARACTERS = 200
+_TIMER_QUIET = 0.06
+_RENDERING_QUIET = 0.25  # once it has been seen to render in steps
 _THIN_QUIET = 0.5
 
 
@@ -56,12 +58,24 @@ async def frames_loaded(tab: Tab, seconds: float) -> None:
     await reach(tab, Stage.COMPLETE if main.children else Stage.INTERACTIVE, patience)
 
 
-async def settled(tab: Tab, look: Callable[[], Awaitable[Seen]], seconds: float) -> Seen:
-    """Looks until the page shows content and has stopped changing, or until time is up.
+async def _stays_calm(tab: Tab, seconds: float, patience: float) -> bool:
+    """Waits until the page has been unchanged that long, of which some may have passed already."""
+    main = tab.frames.main
+    since = main.document.calm_since
+    if since is None or main.navigating or tab.traffic.waiting():
+        await stirs(tab, min(QUIET, patience))
+        return False
+    missing = max(since, tab.traffic.last_activity) + seconds - monotonic()
+    return missing <= 0 or not await stirs(tab, min(missing, patience))
 
-    Patience counts from the document's arrival, so an old document is looked at just once.
+
+async def settled(tab: Tab, look: Callable[[], Awaitable[Seen]], seconds: float) -> Seen:
+    """Looks when the page has stopped changing, and again until it shows content or time is up.
+
+    Patience counts from the document's arrival, so an old document is looked at straight away.
     """
     main, deadline = tab.frames.main, monotonic() + seconds
+    quiet = _TIMER_QUIET
 
     def left(patience: float) -> float:
         return min(main.document.committed_at + patience, deadline) - monotonic()
@@ -70,21 +84,22 @@ async def settled(tab: Tab, look: Callable[[], Awaitable[Seen]], seconds: float)
         await reach(tab, Stage.COMPLETE, patience=left(_LOAD))
         if tab.traffic.waiting():
             await within(left(_REQUESTS), tab.until(lambda: not tab.traffic.waiting()))
-        changes, began = tab.frames.changes, monotonic()
+        last_request = max(tab.traffic.last_activity - main.document.committed_at, 0)
+        restless = min(last_request, _REQUESTS) + _RESTLESS
         with contextlib.suppress(DocumentGone):
+            # A page that has set no timer, and awaits no request, has nothing left to wake it.
+            timed = left(restless) > 0 and bool(main.children or await main.call("timersSoFar"))
+            if left(restless) > 0 and not await _stays_calm(tab, quiet if timed else 0, left(restless)):
+                quiet = _RENDERING_QUIET
+                continue
             seen = await look()
-            last_request = max(tab.traffic.last_activity - main.document.committed_at, 0)
             if main.navigating and deadline > monotonic():
                 continue
-            patience = left(min(last_request, _REQUESTS) + _RESTLESS)
-            if seen.pending or len(seen.body) < _THIN_CHARACTERS:
-                scripted = main.document.status < 400 and await main.call("runsScripts")
-                patience = left(_SHELL) if scripted and seen.pending else patience
-                quiet = (0.25 if seen.pending else _THIN_QUIET) if scripted else 0
-            else:
-                scripted, quiet = False, QUIET - (monotonic() - began)
-            if patience <= 0:
+            if main.document.status >= 400:
                 return seen
-            changed = tab.frames.changes != changes or tab.traffic.waiting()
-            if not (await stirs(tab, min(quiet, patience)) or changed or (scripted and seen.pending)):
+            if seen.pending and left(_SHELL) > 0 and await main.call("runsScripts"):
+                await stirs(tab, min(_RENDERING_QUIET, left(_SHELL)))
+                continue
+            thin = timed and len(seen.body) < _THIN_CHARACTERS
+            if not thin or await _stays_calm(tab, _THIN_QUIET, left(restless)):
                 return seen

@@ -105,6 +105,8 @@ class Browser:
     async def close_tab(self, target_id: str) -> None:
         """Returns once the tab is gone. One that may hold the person's work can stay, with `dialog` set."""
         record = self.records.get(target_id)
+        if target_id not in self._pages:
+            return
         if record is None or not record.disposable:
             await self.front.glance()
             tab = await self.attach(target_id)

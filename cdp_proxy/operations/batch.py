@@ -8,6 +8,7 @@ from pydantic import Field
 
 from cdp_proxy.connection.link import Json, to_json
 from cdp_proxy.errors import BadRequest, ProxyError, TooLarge
+from cdp_proxy.operations.acting import ActionParams
 from cdp_proxy.operations.call import Call
 from cdp_proxy.operations.dispatcher import admit, dispatch
 from cdp_proxy.operations.registry import OPERATIONS, Needs, Operation, Params, operation
@@ -46,6 +47,16 @@ def _prepare(step: Json, params: BatchParams, target: str | None) -> tuple[Opera
     return declared, inherited | {key: value for key, value in step.items() if key != "op"}
 
 
+def _continues(step: Json, following: list[Json]) -> bool:
+    """Whether the next step is an action that reports its changes, on the same tab."""
+    return any(
+        issubclass(OPERATIONS[each["op"]].params, ActionParams)
+        and each.get("target") == step.get("target")
+        and each.get("changes", True) is True
+        for each in following
+    )
+
+
 @operation("batch", Needs.NOTHING, body="steps", batch=False, overtime=None)
 async def batch(call: Call, params: BatchParams) -> Json:
     """Runs steps in order, on `target` or the tab of a `new` step, and stops at the first error.
@@ -62,13 +73,14 @@ async def batch(call: Call, params: BatchParams) -> Json:
             admit(call, declared, declared.parse(arguments))
             target = "to be opened" if declared.name == "new" else target
         target = params.target
-        for index, step in enumerate(params.steps):  # noqa: B007
+        for index, step in enumerate(params.steps):
             if size > MAX_RESULT_BYTES:
                 raise TooLarge(
                     f"The results are past {MAX_RESULT_BYTES >> 20} MiB, so this step was not run."
                 )
             declared, arguments = _prepare(step, params, target)
-            result = await dispatch(call.service, declared, arguments, caller)
+            acts_again = "changes" not in step and _continues(step, params.steps[index + 1 : index + 2])
+            result = await dispatch(call.service, declared, arguments, replace(caller, acts_again=acts_again))
             results.append(as_json(result))
             size += len(to_json(results[-1]))
             if declared.name == "new" and isinstance(result, dict):

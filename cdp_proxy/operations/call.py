@@ -20,6 +20,7 @@ from cdp_proxy.readiness.inspection import PageState
 class Caller:
     confinement: Confinement | None = None  # set for callers on other machines
     is_person: bool = False  # the dashboard's own controls, which work while agents are paused
+    acts_again: bool = False  # the next step is an action on the same tab, and reports for both
     emit: Callable[[Json], Awaitable[None]] | None = None  # takes the lines of a reply as they are ready
 
     def may_see(self, record: TabRecord | None) -> bool:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from cdp_proxy.browser import navigation
 from cdp_proxy.browser.addresses import AddressPolicy, complete_url
-from cdp_proxy.browser.frames import Stage
+from cdp_proxy.browser.frames import Document, Stage
 from cdp_proxy.connection.link import Json
 from cdp_proxy.errors import BadRequest, DialogOpen, Forbidden, TabCrashed
 from cdp_proxy.operations.call import Call
@@ -16,6 +16,7 @@ from cdp_proxy.operations.registry import Needs, Params, TabParams, operation
 
 Wait = Literal["commit", "interactive", "complete"]
 _TIMER_SLACK = 0.02
+_EARLY_LOOK_PATIENCE = 0.3  # a load that was stopped fires no event in the page
 _WAIT = "How far the new document must load."
 
 
@@ -69,7 +70,7 @@ async def new(call: Call, params: NewParams) -> Json:
 async def navigate(call: Call, params: NavigateParams) -> Json:
     """Loads another address in the tab and waits for it."""
     url = checked_url(call, params.url)
-    await _prepare_to_leave(call)
+    _require_free_to_leave(call)
     return await _arrive(call, navigation.navigate(call.tab, url, Stage[params.wait.upper()]), params.wait)
 
 
@@ -92,40 +93,46 @@ async def reload(call: Call, params: MoveParams) -> Json:
 
 
 async def _move(call: Call, step: int, wait: Wait) -> Json:
-    await _prepare_to_leave(call)
+    _require_free_to_leave(call)
     stage = Stage[wait.upper()]
     going = navigation.traverse(call.tab, step, stage) if step else navigation.reload(call.tab, stage)
     reply = await _arrive(call, going, wait)
     return {"ok": reply.get("navigated", True), **reply}
 
 
-async def _prepare_to_leave(call: Call) -> None:
-    """A crashed page can be left. One that the person has just come to keeps its beforeunload."""
+def _require_free_to_leave(call: Call) -> None:
     if not isinstance(call.tab.session.obstacle, TabCrashed):
         call.tab.check()
-    if call.tab.record.disposable:
-        await call.browser.front.glance()
 
 
 async def _arrive(call: Call, going: Awaitable[Json | None], wait: Wait) -> Json:
-    main = call.tab.frames.main
+    tab, main, stage = call.tab, call.tab.frames.main, Stage[wait.upper()]
     document = main.document
+    early_look = tab.tasks.spawn(_look_on_arrival(call, document, stage))
     try:
         reply = await going or {}
-        if wait == "commit":  # asking the page could mean waiting for its scripts
+        if stage is Stage.COMMIT:  # asking the page could mean waiting for its scripts
             ready = ("loading", "interactive", "complete")[main.document.stage]
             return {"url": main.url, "status": main.document.status, "ready": ready} | reply
-        reached, state = main.document, await call.look()
+        reached, state = main.document, None
+        if reached is not document and reached.stage >= stage:
+            await asyncio.wait([early_look], timeout=_EARLY_LOOK_PATIENCE)
+            state = call.service.inspector.remembered(main)
+        state = state or await call.look()
         while main.document is not reached:  # it moved on by itself as soon as it had loaded
-            await navigation.reach(call.tab, Stage[wait.upper()])
-            navigation.require_reached(call.tab)
+            await navigation.reach(tab, stage)
+            navigation.require_reached(tab)
             reached, state = main.document, await call.look()
     except DialogOpen as error:
-        reply = {
-            "url": main.url,
-            "status": main.document.status,
-            "ready": "loading",
-            "dialog": error.details["dialog"],
-        }
-        return reply if main.document is not document else reply | {"ready": "complete", "navigated": False}
-    return {"url": state.url, "status": state.status, "ready": state.ready_state} | reply
+        reply = {"url": main.url, "status": main.document.status, "dialog": error.details["dialog"]}
+        left = main.document is not document
+        return reply | ({"ready": "loading"} if left else {"ready": "complete", "navigated": False})
+    finally:
+        early_look.cancel()
+    return {"url": main.url, "status": state.status, "ready": state.ready_state} | reply
+
+
+async def _look_on_arrival(call: Call, old: Document, stage: Stage) -> None:
+    """A question asked only after the load would queue behind the page's first paint."""
+    await call.tab.pulse.until(lambda: call.frame.document is not old)
+    await call.service.inspector.look(call.frame, stage)

@@ -7,10 +7,12 @@ from pydantic import Field
 from cdp_proxy.browser.waiting import within
 from cdp_proxy.connection.link import Json
 from cdp_proxy.errors import BadRequest, Busy, CommandRefused
+from cdp_proxy.operations.acting import ActionParams, answer_dialog
 from cdp_proxy.operations.call import Call
 from cdp_proxy.operations.registry import Needs, Params, TabParams, operation
 
 _LONGEST_LISTED_URL = 8000
+_CLOSED_AT_ONCE = 8  # hundreds at once would hold up the browser for everyone
 
 
 @operation("targets", Needs.BROWSER)
@@ -50,7 +52,9 @@ async def close(call: Call, params: CloseParams) -> Json:
     else:
         raise BadRequest("close: target is required, or agent to close all of that agent's tabs.")
     held = [key for key in chosen if (record := browser.records.get(key)) and record.with_person]
-    await asyncio.gather(*(browser.close_tab(key) for key in chosen if key not in held))
+    free = [key for key in chosen if key not in held]
+    for start in range(0, len(free), _CLOSED_AT_ONCE):
+        await asyncio.gather(*map(browser.close_tab, free[start : start + _CLOSED_AT_ONCE]))
     if held:
         raise Busy("The person has this tab.", targetId=held[0])
     for key in chosen:
@@ -79,7 +83,7 @@ async def info(call: Call, params: TabParams) -> Json:
     }
 
 
-class DialogParams(TabParams):
+class DialogParams(ActionParams):
     accept: bool = Field(description="1 presses OK, 0 Cancel.")
     text: str = Field("", description="The answer to a prompt().")
 
@@ -90,10 +94,14 @@ async def dialog(call: Call, params: DialogParams) -> Json:
     tab = call.tab
     if (shown := tab.dialog) is None:
         raise BadRequest("This tab is showing no dialog.")
-    answer = params.text or tab.default_answer
-    try:
-        await tab.session.insist("Page.handleJavaScriptDialog", accept=params.accept, promptText=answer)
-    except CommandRefused:
-        raise BadRequest("The dialog had already been answered.") from None
-    await within(1, tab.pulse.until(lambda: tab.dialog is not shown))
-    return {"ok": True}
+
+    async def answer() -> Json:
+        text = params.text or tab.default_answer
+        try:
+            await tab.session.insist("Page.handleJavaScriptDialog", accept=params.accept, promptText=text)
+        except CommandRefused:
+            raise BadRequest("The dialog had already been answered.") from None
+        await within(1, tab.pulse.until(lambda: tab.dialog is not shown))
+        return {"ok": True}
+
+    return await answer_dialog(call, params, answer)

@@ -6,7 +6,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from cdp_proxy import errors
-from cdp_proxy.browser.frames import Document, Frame
+from cdp_proxy.browser.frames import Document, Frame, Stage
 from cdp_proxy.readiness.rules import PROBES
 from cdp_proxy.readiness.verdict import Verdict, judge
 
@@ -61,18 +61,17 @@ class Inspector:
         rationed = not memo.state.verdict and memo.debt_until - monotonic() > _BURST * _LOOK_INTERVAL
         return memo.state if memo.changes == frame.document.changes or rationed else None
 
-    async def look(self, frame: Frame) -> PageState:
-        """Follows the frame to its next document if it navigates meanwhile."""
+    async def look(self, frame: Frame, stage: Stage = Stage.COMMIT) -> PageState:
+        """At that stage of loading. Follows the frame to its next document if it navigates meanwhile."""
         while True:
             try:
-                return await self._look_once(frame)
+                return await self._look_once(frame, stage)
             except errors.DocumentGone:
                 if frame.session.closed or frame.tree.get(frame.id) is not frame:
                     raise
 
-    async def _look_once(self, frame: Frame) -> PageState:
+    async def _look_once(self, frame: Frame, stage: Stage) -> PageState:
         document = frame.document
-        changes = document.changes
         if document.unreachable:
             frame.require_usable()
             facts: dict[str, Any] = {
@@ -83,7 +82,9 @@ class Inspector:
                 "evidence": {},
             }
         else:
-            facts = await frame.call("inspectDocument", self._probes)
+            facts = await frame.call("inspectDocument", self._probes, stage)
+        if facts.get("changes") == document.changes:
+            document.calm_since = document.calm_since or monotonic()
         status = document.status or facts["status"]
         verdict = (
             judge(status, document.headers, facts["evidence"], self._min_score) if self._probes else None
@@ -91,5 +92,5 @@ class Inspector:
         state = PageState(facts["title"], facts["url"], facts["readyState"], status, verdict)
         debt = memo.debt_until if (memo := self._memos.get(document)) else 0
         debt = min(max(debt, monotonic()) + _LOOK_INTERVAL, monotonic() + (_BURST + 1) * _LOOK_INTERVAL)
-        self._memos[document] = _Memo(state, changes, debt)
+        self._memos[document] = _Memo(state, facts.get("changes", 0), debt)
         return state

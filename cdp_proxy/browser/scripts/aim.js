@@ -1,6 +1,6 @@
 // Finds a point at which real mouse input would reach an element, or says why there is none.
 
-import { watchShadowTreesAround } from "./changes.js";
+import { wasJustRestyled, watchShadowTreesAround } from "./changes.js";
 import { describe } from "./describe.js";
 import { flatContains, flatParent, unclobbered } from "./dom.js";
 import { elementOf, frameElementOf } from "./elements.js";
@@ -90,8 +90,8 @@ function motionOf(element) {
       const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => MOVING_PROPERTY.test(key)));
       if (playState === "running" && moves && effect.getComputedTiming().endTime < Infinity) return "animated";
     }
-    // A script can only move it by an inline style.
-    if ([...(dom.style ?? [])].some((property) => MOVING_PROPERTY.test(property))) motion = "possible";
+    const placedInline = [...(dom.style ?? [])].some((property) => MOVING_PROPERTY.test(property));
+    if (placedInline && (wasJustRestyled() || dom.getRootNode() !== document)) motion = "possible";
   }
   return motion;
 }
