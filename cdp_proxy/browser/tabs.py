@@ -118,6 +118,9 @@ class Browser:
                 return
         else:
             self.discard(target_id)
+        await self.gone(target_id)
+
+    async def gone(self, target_id: str) -> None:
         await self._gone.until(lambda: target_id not in self._pages or self.root.closed)
         if self.root.closed and target_id in self._pages:
             raise self.root.closed.copy()

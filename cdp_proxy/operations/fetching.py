@@ -1,6 +1,7 @@
 """From addresses to Markdown in one call, in tabs that are closed again."""
 
 import asyncio
+import contextlib
 from collections.abc import Iterator
 
 from pydantic import Field
@@ -67,7 +68,8 @@ class _Fetcher:
     async def close(self) -> None:
         self._drop_tab()
         if tab := self._last_dropped:
-            await within(_CLOSING_PATIENCE, tab.pulse.until(lambda: tab.session.closed))
+            with contextlib.suppress(ProxyError):
+                await within(_CLOSING_PATIENCE, self._call.browser.gone(tab.id))
 
     def _drop_tab(self) -> None:
         if self._tab and self._tab.record.disposable:
