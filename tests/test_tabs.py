@@ -63,6 +63,13 @@ def test_prompt_takes_text_or_its_default(open_page):
         assert tab.eval("answer") == expected
 
 
+def test_a_print_dialog_is_called_off_and_reported(api, open_page, site):
+    tab = open_page("<button onclick='print()'>Print</button>")
+    assert "/pdf" in tab.ok("/clickAt", "button", timeout=10_000)["print"]
+    assert tab.ok("/pdf").startswith(b"%PDF")
+    assert "Receipt" in api.ok("/fetch", site.page("<h1>Receipt</h1><script>onload = () => print()</script>"))
+
+
 def test_tab_with_a_dialog_can_be_closed(open_page):
     tab = open_page("<script>alert(1)</script>")
     assert tab.ok("/close") == {"success": True}

@@ -35,7 +35,7 @@ class Effects:
     def __init__(self, browser: Browser, tab: Tab, timers: int | None = None) -> None:
         """`timers` is how many the page had set so far, if it could be asked."""
         self._timers = self._timers_before = timers
-        self._changes = tab.frames.changes
+        self._changes, self._print_requests = tab.frames.changes, tab.frames.print_requests
         self._browser, self._tab = browser, tab
         self._began = monotonic()
         self._document, self._url = tab.frames.main.document, tab.frames.main.url
@@ -90,6 +90,8 @@ class Effects:
             reply["newTab"] = {"targetId": popup_id} | ({"url": popup.frames.main.url} if popup else {})
         if downloads := [each for each in tab.record.downloads if each not in self._downloads]:
             reply["download"] = downloads[-1].as_json()
+        if tab.frames.print_requests != self._print_requests:
+            reply["print"] = "Not printed; GET /pdf gives the page as it would print."
         if tab.file_chooser:
             reply["fileChooser"] = "Not answered; POST /setFiles with this locator gives it files."
         if isinstance(tab.session.obstacle, TabClosed | TabCrashed):

@@ -19,6 +19,7 @@ class FrameTree:
         self.policy = policy
         self.main = Frame(self, main_id, None, sessions.page)
         self.changes = 0  # signals of DOM changes, and navigations, in any frame
+        self.print_requests = 0
         self.responses: dict[str, Json] = {}  # by frame id: the response whose document has yet to commit
         self._frames = {main_id: self.main}
         self._sessions, self._pulse, self._tasks = sessions, pulse, tasks
@@ -164,6 +165,9 @@ class FrameTree:
                     document.changes += 1
                     document.calm_since = None
                     self._changed()
+                elif event["payload"] == "print":
+                    self.print_requests += 1
+                    self._pulse.fire()
                 else:
                     document.input_report = event["payload"]
                     self._pulse.fire()

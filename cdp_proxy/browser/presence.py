@@ -22,7 +22,8 @@ class Presence:
         self.awake = Lease(self.apply, self.apply, _AWAKE_LINGER)
         self.painting = Lease(self.apply, self.apply, _PAINTING_LINGER)
         if record.disposable:
-            self._set_unload_muted(True)
+            self._set_prompts_muted(True)
+            sessions.always(_ADD_SCRIPT, source=f"({standalone_function('ask_before_print')})()")
         self.apply()
 
     def apply(self) -> None:
@@ -52,14 +53,14 @@ class Presence:
         self.apply()
 
     def person_has_seen(self) -> None:
-        self._set_unload_muted(False)
+        self._set_prompts_muted(False)
         self.apply()
 
     def close(self) -> None:
         self.awake.cancel_timer()
         self.painting.cancel_timer()
 
-    def _set_unload_muted(self, muted: bool) -> None:
+    def _set_prompts_muted(self, muted: bool) -> None:
         """The beforeunload dialog brings its tab to the front, however soon it is answered."""
-        source = f"({standalone_function('mute_unload')})({str(muted).lower()})"
+        source = f"({standalone_function('mute_prompts')})({str(muted).lower()})"
         self._sessions.always(_ADD_SCRIPT, source=source, worldName=WORLD, runImmediately=True)

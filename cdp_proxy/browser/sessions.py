@@ -18,7 +18,7 @@ class SessionGroup:
         self._sessions = {page.id: page}
         self._parents: dict[str, Session] = {}
         self._listeners: list[tuple[str, GroupListener]] = []
-        self._standing: dict[str, Json] = {}
+        self._standing: dict[tuple[str, str | None], Json] = {}
         self.on("Target.attachedToTarget", self._attached)
         self.on("Target.detachedFromTarget", lambda _, event: self._forget(event["sessionId"]))
 
@@ -32,12 +32,12 @@ class SessionGroup:
 
     def always(self, method: str, /, **params: Any) -> None:
         """Sends a command to every session, and to each later one before its frame starts to run."""
-        self._standing[method] = params
+        self._standing[method, params.get("worldName")] = params
         for session in self:
             session.post(method, **params)
 
     def revoke(self, method: str, opposite: str) -> None:
-        self._standing.pop(method, None)
+        self._standing.pop((method, None), None)
         for session in self:
             session.post(opposite)
 
@@ -57,7 +57,7 @@ class SessionGroup:
         if is_frame:
             for name, listener in self._listeners:
                 session.on(name, partial(listener, session))
-            for method, params in self._standing.items():
+            for (method, _), params in self._standing.items():
                 session.post(method, **params)
             self.on_frame_session(session, event["targetInfo"])
             session.post("Runtime.runIfWaitingForDebugger")
