@@ -189,6 +189,9 @@ def test_a_hundred_tabs_one_discarded_and_one_looping_hold_nothing_up(terminal, 
         assert len(terminal.api.ok("/targets")) >= 100
         assert terminal.api.open(site.page("<title>New</title>")).eval("document.title") == "New"
         assert terminal.health()["sessions"] == 1
+        (idle,) = (each["targetId"] for each in terminal.api.ok("/targets") if "idle.test" in each["url"])
+        terminal.api.ok("/reload", target=idle)
+        assert terminal.api.ok("/info", target=idle)["title"] == "Idle"
 
 
 def test_first_scripts_sent_to_a_new_tab_at_once_each_run_once(api):

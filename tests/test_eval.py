@@ -41,6 +41,7 @@ ERRORS = {
     "throw 0": "0",
     "throw {reason: 'why'}": "why",
     "1 +": "SyntaxError",
+    "'use strict'; undeclared = 1": "ReferenceError",
     "nothing.here": "ReferenceError: nothing is not defined",
     "document.body": "DOM node",
     "({list: [document.body]})": "DOM node (HTMLBodyElement) at list.0",

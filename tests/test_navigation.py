@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -118,3 +119,13 @@ def test_server_that_never_answers(api, site, stall):
     url = site.route(lambda _: (200, {}, str(stall.wait(PATIENCE))))
     error = api.fails("timeout", "/new", url, timeout=2500)
     assert api.ok("/eval", "1", target=error["targetId"], timeout=5000) == {"value": 1}
+
+
+def test_a_navigation_that_another_call_overtakes_is_no_success(api, open_page, site, stall):
+    slow = site.page(f"<img src={site.route(lambda _: (200, {}, str(stall.wait(PATIENCE))))}>")
+    tab = open_page("<p>")
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(tab.request, "/navigate", slow)
+        eventually(lambda: tab.request("/info").json.get("url") == slow)
+        tab.ok("/navigate", site.page("<p>Second"))
+        assert first.result().json["code"] == "navigation_failed"

@@ -59,6 +59,7 @@ def test_there_is_no_default_tab(api, open_page):
     assert "Valid options: timeout, agent, target" in api.fails("bad_request", "/info", taget=tab.id)["error"]
     api.fails("bad_request", "/info", target="")
     api.fails("bad_request", "/close")
+    api.fails("bad_request", "/health", bogus=1)
     api.fails("target_not_found", "/info", target="nope")
     api.fails("target_not_found", "/close", target="nope")
     assert "timeout" in tab.fails("bad_request", "/info", timeout="soon")["error"]

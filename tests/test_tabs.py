@@ -197,3 +197,14 @@ def test_selfcheck(api):
         "connection", "open", "evaluate", "click", "screenshot",
     ]  # fmt: skip
     assert api.ok("/health")["managedTabs"] == 0
+
+
+def test_a_popups_dialog_is_named_by_the_opener_that_it_blocks(api, open_page, site):
+    url = site.page("<script>onmessage = () => alert('From the pop-up')</script>")
+    tab = open_page(f"""<button id=a onclick="popup = window.open('{url}')">a</button>
+        <button id=b onclick="popup.postMessage(0)">b</button>""")
+    popup = tab.ok("/clickAt", "#a")["newTab"]["targetId"]
+    assert tab.ok("/clickAt", "#b", timeout=10_000)["dialog"]["targetId"] == popup
+    assert popup in tab.fails("dialog_open", "/info")["next"]
+    api.ok("/dialog", "", target=popup, accept=1)
+    eventually(lambda: tab.request("/info").status == 200)

@@ -8,6 +8,7 @@ import functools
 import re
 from dataclasses import dataclass
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 _FOLDER = files(__package__) / "scripts"
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
@@ -31,30 +32,33 @@ def _parse(name: str, source: str) -> _Module:
     return _Module(tuple(found[2] for found in _IMPORT.finditer(source)), exports, installer)
 
 
-@functools.cache
-def _modules() -> dict[str, _Module]:
-    paths = {path.name.removesuffix(".js"): path for path in _FOLDER.iterdir() if path.name.endswith(".js")}
-    return {name: _parse(name, path.read_text("utf-8")) for name, path in paths.items()}
+def _read(folder: Traversable) -> dict[str, str]:
+    paths = (path for path in folder.iterdir() if path.name.endswith(".js"))
+    return {path.name.removesuffix(".js"): path.read_text("utf-8") for path in paths}
+
+
+# Read at start, so that an upgrade cannot change the scripts under a running daemon.
+_MODULES = {name: _parse(name, source) for name, source in _read(_FOLDER).items()}
+_STANDALONE = _read(_FOLDER / "standalone")
 
 
 def _with_imports(name: str) -> list[str]:
-    return [*(each for imported in _modules()[name].imports for each in _with_imports(imported)), name]
+    return [*(each for imported in _MODULES[name].imports for each in _with_imports(imported)), name]
 
 
 @functools.cache
 def modules_needed(function: str) -> tuple[str, ...]:
     """In an order in which they can be installed."""
-    (home,) = (name for name, module in _modules().items() if function in module.exports)
+    (home,) = (name for name, module in _MODULES.items() if function in module.exports)
     return tuple(dict.fromkeys([*_with_imports("changes"), *_with_imports(home)]))
 
 
 def caller(missing: tuple[str, ...] = ()) -> str:
     """A function that installs those modules on `this`, then calls the export that its first argument names."""
-    return _CALL % "".join(_modules()[name].installer for name in missing)
+    return _CALL % "".join(_MODULES[name].installer for name in missing)
 
 
 @functools.cache
 def standalone_function(name: str) -> str:
     """The default export of a script in scripts/standalone/, which needs no other."""
-    source = (_FOLDER / "standalone" / f"{name}.js").read_text("utf-8")
-    return source.partition("export default ")[2].strip()
+    return _STANDALONE[name].partition("export default ")[2].strip()

@@ -11,14 +11,13 @@ from cdp_proxy.browser.tab import Tab
 from cdp_proxy.browser.tabs import Browser
 from cdp_proxy.browser.waiting import within
 from cdp_proxy.connection.link import Json
-from cdp_proxy.errors import DocumentGone, ProxyError, TabClosed, TabCrashed
+from cdp_proxy.errors import DialogOpen, DocumentGone, ProxyError, TabClosed, TabCrashed
 
 _FIRST_REACTION = 0.35  # a page that has done nothing yet gets longer: handlers are often debounced
 _TASK_QUIET = 0.004  # for work that a framework has queued to run at once
 _RESTLESS = 0.6  # a clock or a ticker never stops changing
 _REQUESTS = 3.0
 _NEW_TAB = 3.0
-_TIME_TO_REPORT = 0.3
 
 
 async def describe_changes(tab: Tab, before: Baseline) -> str:
@@ -44,9 +43,9 @@ class Effects:
         tab.popups.clear()
         tab.file_chooser = tab.expected_popup_url = None
 
-    async def wait(self, before: Baseline | None, seconds: float) -> Json:
+    async def wait(self, before: Baseline | None, patience: float, deadline: float) -> Json:
         """The input has been delivered, so whatever the page does now is reported, never raised."""
-        deadline, changed = monotonic() + seconds, ""
+        changed = ""
 
         async def describe() -> None:
             nonlocal changed
@@ -67,9 +66,9 @@ class Effects:
             await self._follow_new_tab()
 
         with contextlib.suppress(ProxyError):
-            finished = await within(seconds - _TIME_TO_REPORT, react())
+            finished = await within(patience, react())
             if not finished and not self._tab.frames.main.navigating:
-                await within(deadline - monotonic() - _TIME_TO_REPORT / 3, describe())
+                await within((deadline - monotonic()) * 0.7, describe())
         return self.so_far() | ({"changed": changed} if changed else {})
 
     def so_far(self) -> Json:
@@ -83,8 +82,8 @@ class Effects:
                 reply["navigated"]["errorText"] = main.document.error_text or "net::ERR_FAILED"
         if main.loading_since and not tab.dialog:
             reply["navigating"] = True
-        if tab.dialog:
-            reply["dialog"] = tab.dialog
+        if isinstance(tab.session.obstacle, DialogOpen):
+            reply["dialog"] = tab.session.obstacle.details["dialog"]
         if popup_id := next((each for each in reversed(tab.popups) if each in self._browser.records), None):
             popup = self._browser.attached.get(popup_id)
             reply["newTab"] = {"targetId": popup_id} | ({"url": popup.frames.main.url} if popup else {})

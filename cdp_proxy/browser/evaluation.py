@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from time import monotonic
 
 from cdp_proxy.browser.bundle import standalone_function
 from cdp_proxy.browser.frames import Frame, describe_exception, is_gone
@@ -11,6 +12,8 @@ from cdp_proxy.connection.link import Json, Session
 from cdp_proxy.errors import CommandRefused, Forbidden, ScriptError, Timeout
 
 MAX_RESULT_CHARACTERS = 100_000_000  # the browser stops answering at about three times this
+_RUNAWAY_PATIENCE = 1.0
+_STRICT = re.compile(r"""\s*(["'])use strict\1""")
 _OTHER_ORIGIN = "cdp-proxy: the origin is "
 _OBJECT_LITERAL = re.compile(r"""\s*\{\s*(?:["'\[]|\.\.\.|[\w$]+\s*[:,}]|\})""")
 
@@ -23,6 +26,9 @@ async def evaluate(
     options: Json = {"replMode": True, "awaitPromise": True, "timeout": max(seconds * 1000, 1)}
     if isolated:
         options["contextId"] = await frame.isolated_context()
+    # In a tab of the person's, a page that was already busy is none of our business.
+    was_free = None if tab.record.disposable else session.send("Page.getFrameTree")
+    tab.scripts_running.append(sent_at := monotonic())
     try:
         reply = await _run_first_form_that_compiles(frame, source, options)
         if "exceptionDetails" not in reply and "objectId" in reply["result"]:
@@ -30,7 +36,8 @@ async def evaluate(
                 session, reply["result"]["objectId"], "truth" if truth_only else "plain_value"
             )
     except asyncio.CancelledError:
-        tab.stop_runaway_script(patience=0.5)
+        if was_free is None or was_free.done():
+            tab.stop_runaway_script(sent_at, _RUNAWAY_PATIENCE)
         raise
     except CommandRefused as error:
         if is_gone(error):
@@ -38,6 +45,10 @@ async def evaluate(
         if "terminated" in error.message or "Internal error" in error.message:
             raise Timeout("The script was still running at the time-out, and was stopped.") from None
         raise ScriptError(f"The result cannot be returned. {error.message}") from None
+    finally:
+        tab.scripts_running.remove(sent_at)
+        if was_free:
+            was_free.cancel()
     if details := reply.get("exceptionDetails"):
         if _early_error(session, reply):
             raise ScriptError(describe_exception(details), compiled=False)
@@ -72,7 +83,8 @@ async def _run(frame: Frame, source: str, options: Json) -> Json:
         document = frame.document
         expected = document.origin or "/".join(frame.url.split("/", 3)[:3])[:300]
         guard = f'if(location.origin!=={json.dumps(expected)})throw"{_OTHER_ORIGIN}"+location.origin;void 0;'
-        reply = await frame.session.send("Runtime.evaluate", expression=guard + source, **options)
+        mode = '"use strict";' if _STRICT.match(source) else ""
+        reply = await frame.session.send("Runtime.evaluate", expression=mode + guard + source, **options)
         thrown = reply["result"].get("value") if "exceptionDetails" in reply else None
         if not isinstance(thrown, str) or not thrown.startswith(_OTHER_ORIGIN):
             return reply

@@ -1,5 +1,6 @@
 """Keeps a tab's frames, and how far each has loaded, in step with the browser's events."""
 
+from collections import deque
 from collections.abc import Iterator
 from time import monotonic
 
@@ -9,6 +10,7 @@ from cdp_proxy.browser.sessions import SessionGroup
 from cdp_proxy.browser.waiting import Pulse, Tasks
 from cdp_proxy.connection.link import Json, Session
 
+_CACHED_PAGES = 10  # more than the back/forward cache holds
 _STAGES = {"DOMContentLoaded": Stage.INTERACTIVE, "load": Stage.COMPLETE}
 
 
@@ -21,6 +23,7 @@ class FrameTree:
         self.changes = 0  # signals of DOM changes, and navigations, in any frame
         self.print_requests = 0
         self.responses: dict[str, Json] = {}  # by frame id: the response whose document has yet to commit
+        self._left: deque[tuple[str, int, dict[str, str]]] = deque(maxlen=_CACHED_PAGES)
         self._frames = {main_id: self.main}
         self._sessions, self._pulse, self._tasks = sessions, pulse, tasks
         sessions.on_frame_session = self._moved_to_own_process
@@ -45,12 +48,22 @@ class FrameTree:
     async def load(self, session: Session) -> None:
         """Learns the frames that were there before we listened. What events have said since is newer."""
         nodes = [(await session.send("Page.getFrameTree"))["frameTree"]]
+        self._recognise_main(session, nodes[0]["frame"])
         for node in nodes:
             frame = self._frames.get(node["frame"]["id"]) or self._place(node["frame"], session)
             if not frame.document.loader_id and frame.session is session:
                 self._describe(frame, node["frame"])
             nodes += node.get("childFrames", [])
         self._pulse.fire()
+
+    def _recognise_main(self, session: Session, described: Json) -> None:
+        """Once a tab has shown a prerendered page, its main frame no longer has the tab's id."""
+        main = self.main
+        if session is main.session and "parentId" not in described and described["id"] != main.id:
+            del self._frames[main.id]
+            main.id = described["id"]
+            self._frames[main.id] = main
+            session.post("Page.setLifecycleEventsEnabled", enabled=True)  # tells again how far it has loaded
 
     def _place(self, described: Json, session: Session) -> Frame:
         frame = self._frames.get(described["id"])
@@ -96,9 +109,12 @@ class FrameTree:
             self._changed()
 
     def _committed(self, session: Session, event: Json) -> None:
+        self._recognise_main(session, event["frame"])
         frame = self._place(event["frame"], session)
         for child in frame.children:
             self._remove(child)
+        if frame is self.main:
+            self._left.append((frame.document.loader_id, frame.document.status, frame.document.headers))
         frame.document = document = Document()
         frame.loading_since = frame.requested_at = None
         frame.moves += 1
@@ -106,6 +122,9 @@ class FrameTree:
         response = self.responses.pop(frame.id, None)
         if event["type"] == "BackForwardCacheRestore":
             document.stage = Stage.COMPLETE
+            for loader_id, status, headers in self._left:
+                if loader_id == document.loader_id:
+                    document.status, document.headers = status, headers
             for each in self._sessions:
                 self._tasks.spawn(self.load(each))
         elif response and response["url"] == frame.url.partition("#")[0]:

@@ -50,6 +50,13 @@ class Front:
         self._restoring += 1
         self._tasks.spawn(self._restore(intruder_id, opener_id))
 
+    def remember(self) -> set[str]:
+        return set(self._windows)
+
+    async def bring_back(self, remembered: set[str]) -> None:
+        for strip_id in remembered - set(await self._windows_now()):
+            self._root.post("Target.activateTarget", targetId=strip_id)
+
     async def _windows_now(self) -> dict[str, Json]:
         tabs = (await self._root.send("Target.getTargets", filter=[{"type": "tab"}]))["targetInfos"]
         front = [tab["targetId"] for tab in tabs if tab.get("embedderData", {}).get("tabActive")]

@@ -33,6 +33,7 @@ class Gate:
                 {"urlPattern": f"*:{port}/*", "resourceType": "Document"} for port in frames.policy.own_ports
             ]
         sessions.on("Fetch.requestPaused", self._paused)
+        sessions.on("Network.responseReceived", self._answered)
         sessions.always("Fetch.enable", patterns=patterns)
 
     def _paused(self, session: Session, event: Json) -> None:
@@ -49,6 +50,14 @@ class Gate:
             "headers": {each["name"].lower(): each["value"] for each in event.get("responseHeaders", ())},
             "error": _net_error(event.get("responseErrorReason", "")),
         }
+
+    def _answered(self, _: Session, event: Json) -> None:
+        """No interception sees what a service worker answers."""
+        response = event["response"]
+        if event["type"] == "Document" and response.get("fromServiceWorker"):
+            headers = {name.lower(): value for name, value in response["headers"].items()}
+            facts = {"url": response["url"], "status": response["status"], "headers": headers, "error": ""}
+            self._frames.responses[event["frameId"]] = facts
 
     def _is_reload_loop(self, event: Json) -> bool:
         """A wall that rejects the browser's answer reloads for ever, and would never hold still to be judged."""

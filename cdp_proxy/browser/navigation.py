@@ -25,8 +25,6 @@ async def reach(tab: Tab, stage: Stage, patience: float = LOAD_PATIENCE) -> None
 
 async def navigate(tab: Tab, url: str, stage: Stage) -> Json:
     """Returns what the browser said of the navigation, plus `download` or `status` if no page came of it."""
-    if refusal := tab.frames.policy.opening_refusal(url):
-        raise Forbidden(refusal)
     main, downloads = tab.frames.main, tab.record.downloads
     moves, document, last_download = main.moves, main.document, downloads[-1] if downloads else None
     with _stopped_if_abandoned(tab):

@@ -21,6 +21,7 @@ class Presence:
         self._applied = {"focus": False, "screencast": False, "chooser": False}
         self.awake = Lease(self.apply, self.apply, _AWAKE_LINGER)
         self.painting = Lease(self.apply, self.apply, _PAINTING_LINGER)
+        self.acting = Lease(self.apply, self.apply, _PAINTING_LINGER)  # what the page does now is our doing
         if record.disposable:
             self._set_prompts_muted(True)
             sessions.always(_ADD_SCRIPT, source=f"({standalone_function('ask_before_print')})()")
@@ -33,7 +34,7 @@ class Presence:
         wanted = {
             "focus": ours and (record.managed or self.awake.active),
             "screencast": ours and self.painting.active,
-            "chooser": ours and (record.disposable or self.painting.active),
+            "chooser": ours and (record.disposable or self.acting.active),
         }
         changed = {name for name in wanted if wanted[name] != self._applied[name]}
         self._applied = wanted
@@ -59,6 +60,7 @@ class Presence:
     def close(self) -> None:
         self.awake.cancel_timer()
         self.painting.cancel_timer()
+        self.acting.cancel_timer()
 
     def _set_prompts_muted(self, muted: bool) -> None:
         """The beforeunload dialog brings its tab to the front, however soon it is answered."""

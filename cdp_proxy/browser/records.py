@@ -15,15 +15,21 @@ class TabRecord:
     agent: str | None = None
     confinement: Confinement | None = None
     opener_id: str | None = None
+    opener: "TabRecord | None" = None
     strip_id: str | None = None  # the id of the tab-type target, which alone says whether it is in front
     seen: bool = False  # the person has had it in front, so it may hold their work
     discarded: bool = False  # still to be closed, should the socket drop first
     handoff_pending: bool = False
-    with_person: bool = False
+    handed_over: bool = False
     active_calls: int = 0
     last_used: float = field(default_factory=monotonic)
     refs: Refs = field(default_factory=Refs)
     downloads: deque[Download] = field(default_factory=lambda: deque(maxlen=KEPT_DOWNLOADS))
+
+    @property
+    def with_person(self) -> bool:
+        """Its pop-ups go with a tab: that is where "Sign in with…" asks for a password."""
+        return self.handed_over or (self.opener is not None and self.opener.with_person)
 
     @property
     def disposable(self) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from cdp_proxy.connection.link import Json, Session
-from cdp_proxy.errors import DocumentGone, ProxyError
+from cdp_proxy.errors import DocumentGone, ProxyError, TabCrashed
 
 GroupListener = Callable[[Session, Json], object]
 
@@ -36,14 +36,20 @@ class SessionGroup:
         for session in self:
             session.post(method, **params)
 
+    def set_up(self, session: Session) -> None:
+        for (method, _), params in self._standing.items():
+            session.post(method, **params)
+
     def revoke(self, method: str, opposite: str) -> None:
         self._standing.pop((method, None), None)
         for session in self:
             session.post(opposite)
 
     def obstruct(self, obstacle: ProxyError | None) -> None:
+        """A crash outlasts any dialog."""
         for session in self:
-            session.obstruct(obstacle)
+            if not session.closed and not isinstance(session.obstacle, TabCrashed):
+                session.obstruct(obstacle)
 
     def close(self, reason: ProxyError) -> None:
         for session in self:
@@ -57,8 +63,7 @@ class SessionGroup:
         if is_frame:
             for name, listener in self._listeners:
                 session.on(name, partial(listener, session))
-            for (method, _), params in self._standing.items():
-                session.post(method, **params)
+            self.set_up(session)
             self.on_frame_session(session, event["targetInfo"])
             session.post("Runtime.runIfWaitingForDebugger")
             return

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from cdp_proxy.browser.addresses import AddressPolicy
 from cdp_proxy.browser.frame_tree import FrameTree
+from cdp_proxy.browser.front import Front
 from cdp_proxy.browser.gate import Gate
 from cdp_proxy.browser.presence import Presence
 from cdp_proxy.browser.recorder import ConsoleRecorder, RequestRecorder
@@ -22,7 +23,9 @@ _COALESCE = 0.01
 
 
 class Tab:
-    def __init__(self, target_id: str, session: Session, record: TabRecord, policy: AddressPolicy) -> None:
+    def __init__(
+        self, target_id: str, session: Session, record: TabRecord, policy: AddressPolicy, front: Front
+    ) -> None:
         self.id, self.session, self.record = target_id, session, record
         self.pulse = Pulse()
         self.tasks = Tasks()
@@ -34,7 +37,10 @@ class Tab:
         self.file_chooser: tuple[Session, Json] | None = None
         self.popups: deque[str] = deque(maxlen=20)
         self.expected_popup_url: str | None = None
-        self.on_took_front: Callable[[], object] = lambda: None
+        self.scripts_running: list[float] = []  # when each caller's script was sent
+        self.navigations_asked = 0
+        self.front_before_dialog: set[str] = set()
+        self._front = front
         self._answered = False
         self.sessions = sessions = SessionGroup(session)
         self.frames = FrameTree(target_id, sessions, policy, self.pulse, self.tasks)
@@ -45,8 +51,10 @@ class Tab:
         sessions.on("Page.frameRequestedNavigation", self._navigation_requested)
         sessions.on("Inspector.targetCrashed", self._crashed)
         sessions.on("Inspector.targetReloadedAfterCrash", self._revived)
+        sessions.on("Page.frameNavigated", self._committed)
         sessions.always("Inspector.enable")
         sessions.always("Page.enable")
+        session.post("Page.setPrerenderingAllowed", isAllowed=False)  # such a page would replace ours unseen
         sessions.always("Page.setLifecycleEventsEnabled", enabled=True)
         sessions.always("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True)
         self.gate = Gate(sessions, self.frames, record, self.tasks)
@@ -73,7 +81,7 @@ class Tab:
                 "The person has this tab.", next="GET /handoff?id=…&waitMs=… waits until they are done."
             )
 
-    async def ready(self, patient: bool = False) -> None:
+    async def ready(self, patient: bool = False, patience: float = _FIRST_ANSWER_PATIENCE) -> None:
         """Waits for the page's first answer. A tab that was stuck before we attached never gives one."""
         self.check()
         if self._answered:
@@ -81,7 +89,7 @@ class Tab:
         loading = self.frames.load(self.session)
         if patient:
             await loading
-        elif not await within(_FIRST_ANSWER_PATIENCE, loading):
+        elif not await within(patience, loading):
             raise Timeout(
                 "The tab does not answer: it is discarded, stuck in a script, showing a dialog or still connecting.",
                 next="GET /reload revives a discarded tab.",
@@ -106,16 +114,21 @@ class Tab:
         chooser, self.file_chooser = self.file_chooser, None
         return chooser
 
-    def stop_runaway_script(self, patience: float) -> None:
-        """Ends the running script if the page goes on not answering for `patience` seconds."""
+    def stop_runaway_script(self, sent_at: float, patience: float) -> None:
+        """Ends the running script if the page stays deaf, unless it may be an earlier caller's, still awaited."""
 
         async def free(session: Session) -> None:
             answered = await within(patience, session.send("Page.getFrameTree"))
-            if not answered and not self.frames.main.navigating:
+            awaited = any(other < sent_at for other in self.scripts_running)
+            if not answered and not awaited and not self.frames.main.navigating:
                 session.post("Runtime.terminateExecution")
 
         for session in self.sessions:
             self.tasks.spawn(free(session))
+
+    def obstruct(self, dialog: DialogOpen | None) -> None:
+        self.sessions.obstruct(dialog)
+        self.pulse.fire()
 
     def close(self, reason: ProxyError) -> None:
         self.sessions.close(reason)
@@ -125,29 +138,23 @@ class Tab:
         self.pulse.fire()
 
     def _dialog_opened(self, session: Session, event: Json) -> None:
-        if event["type"] == "beforeunload" and self.record.disposable:
-            session.post(
-                "Page.handleJavaScriptDialog", accept=True
-            )  # a pop-up that loaded before we attached
-            self.on_took_front()
-            return
-        if self.dismisses_dialogs:
+        takes_front = event["type"] == "beforeunload"
+        if takes_front and self.record.disposable:  # a pop-up that loaded before we attached
+            session.post("Page.handleJavaScriptDialog", accept=True)
+            self._front.put_back(self.id, self.id)
+        elif self.dismisses_dialogs:
             session.post("Page.handleJavaScriptDialog", accept=False)
-            return
-        self.dialog = {"type": event["type"], "message": event["message"][:2000]}
-        self.default_answer = event.get("defaultPrompt", "")
-        self.sessions.obstruct(
-            DialogOpen(f"The page is showing a dialog ({event['type']}).", dialog=self.dialog)
-        )
-        self.pulse.fire()
+        else:
+            self.dialog = {"type": event["type"], "message": event["message"][:2000]}
+            self.default_answer = event.get("defaultPrompt", "")
+            self.front_before_dialog = self._front.remember() if takes_front else set()
+            self.obstruct(DialogOpen(f"The page is showing a dialog ({event['type']}).", dialog=self.dialog))
 
     def _dialog_closed(self, _: Session, event: Json) -> None:
         if self.dialog and self.dialog["type"] == "beforeunload" and not event["result"]:
             self.frames.main.loading_since = self.frames.main.requested_at = None
-        if isinstance(self.session.obstacle, DialogOpen):
-            self.sessions.obstruct(None)
         self.dialog = None
-        self.pulse.fire()
+        self.obstruct(None)
 
     def _chooser_opened(self, session: Session, event: Json) -> None:
         self.file_chooser = (session, event)
@@ -167,7 +174,15 @@ class Tab:
         )
         self.pulse.fire()
 
+    def _committed(self, session: Session, _: Json) -> None:
+        if isinstance(
+            session.obstacle, TabCrashed
+        ):  # a discarded tab counts as crashed, and revives unannounced
+            self._revived(session, _)
+
     def _revived(self, session: Session, _: Json) -> None:
         session.obstruct(None)
+        if not self._answered:  # it had crashed before we attached, and took no set-up
+            self.sessions.set_up(session)
         self.presence.restart_painting()
         self.pulse.fire()

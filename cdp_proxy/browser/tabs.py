@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 
 from cdp_proxy.browser.addresses import AddressPolicy, Confinement
-from cdp_proxy.browser.downloads import Download, Downloads
+from cdp_proxy.browser.downloads import Downloads
 from cdp_proxy.browser.frames import Frame
 from cdp_proxy.browser.front import Front
+from cdp_proxy.browser.popups import adopt_if_popup, claim_download
 from cdp_proxy.browser.records import Records, TabRecord
 from cdp_proxy.browser.tab import Tab
 from cdp_proxy.browser.waiting import Pulse, Tasks, within
@@ -27,7 +29,7 @@ class Browser:
         self.attached: dict[str, Tab] = {}
         self.tasks = Tasks()
         self.front = Front(root, self.tasks, self._in_front)
-        self.downloads = Downloads(root, self._claim_download)
+        self.downloads = Downloads(root, partial(claim_download, self))
         self.on_front: Callable[[str], object] = lambda _: None
         self._pages: dict[str, str | None] = {}  # page id to tab-strip id
         self._newest_strip_tab: Json = {}
@@ -170,7 +172,7 @@ class Browser:
             created = await self.root.send("Target.createTarget", url="about:blank", background=True)
         finally:
             self._opening -= 1
-        self._manage(created["targetId"], record)
+        self.remember(created["targetId"], record)
         return await self.attach(created["targetId"])
 
     async def _discard_when_open(self, opening: asyncio.Task[Tab]) -> None:
@@ -189,11 +191,12 @@ class Browser:
             raise self.root.closed.copy()
         record = self.records.setdefault(target_id, TabRecord())
         policy = AddressPolicy(self.own_ports, record.confinement)
-        tab = self.attached[target_id] = Tab(target_id, self.link.session(reply["sessionId"]), record, policy)
-        tab.on_took_front = lambda: self.front.put_back(target_id, target_id)
+        tab = self.attached[target_id] = Tab(
+            target_id, self.link.session(reply["sessionId"]), record, policy, self.front
+        )
         return tab
 
-    def _manage(self, target_id: str, record: TabRecord) -> None:
+    def remember(self, target_id: str, record: TabRecord) -> None:
         if target_id in self._pages:
             record.strip_id = self._pages[target_id]
             self.records[target_id] = record
@@ -226,42 +229,7 @@ class Browser:
         if info.get("subtype"):  # a prerendered page is not a tab
             return
         self._pages[info["targetId"]] = strip_tab.get("targetId")
-        if opener := self._opener_of(info):
-            self._adopt(info["targetId"], opener)
-
-    def _opener_of(self, info: Json) -> Tab | None:
-        if "openerId" in info:
-            return self.attached.get(info["openerId"])
-        return next((tab for tab in self.attached.values() if tab.expected_popup_url == info["url"]), None)
-
-    def _adopt(self, popup_id: str, opener: Tab) -> None:
-        parent = opener.record
-        opener.expected_popup_url = None
-        by_agent = opener.presence.painting.active and not parent.with_person
-        if not by_agent and not parent.managed:
-            return
-        if (by_agent or parent.disposable) and not self.front.is_in_front(parent.strip_id):
-            self.front.put_back(popup_id, opener.id)
-        record = TabRecord(parent.managed, parent.agent, parent.confinement, opener_id=opener.id)
-        self._manage(popup_id, record)
-        opener.popups.append(popup_id)
-        opener.pulse.fire()
-        if record.managed:
-            self.tasks.spawn(self.attach(popup_id))
-
-    def _claim_download(self, frame_id: str, download: Download) -> bool:
-        page_id = next((tab.id for tab in self.attached.values() if tab.frames.get(frame_id)), frame_id)
-        if (record := self.records.get(page_id)) is None:
-            return False
-        if record.confinement:  # a remote caller writes no files here
-            self.root.post("Browser.cancelDownload", guid=download.guid)
-        # A pop-up that turns out to be a download closes itself, so its opener keeps the entry too.
-        for owner_id in filter(None, (page_id, record.opener_id)):
-            if owner := self.records.get(owner_id):
-                owner.downloads.append(download)
-            if tab := self.attached.get(owner_id):
-                tab.pulse.fire()
-        return True
+        adopt_if_popup(self, info)
 
     def _detached(self, event: Json) -> None:
         reason = TabClosed("The tab was closed.")

@@ -30,7 +30,7 @@ async def act(call: Call, params: ActionParams, perform: Callable[[], Awaitable[
     tab = call.tab
     async with tab.input_lock:
         tab.check()
-        with tab.presence.painting.held():
+        with tab.presence.painting.held(), tab.presence.acting.held():
             call.browser.front.glance_soon()  # so that a pop-up can be put behind the right tab
             before = _unreported.pop(tab, None)
             if not params.changes:
@@ -55,13 +55,13 @@ async def answer_dialog(call: Call, params: ActionParams, answer: Callable[[], A
     effects = Effects(call.browser, tab)
     if not params.changes or not tab.frames.main.usable:
         return await answer() | effects.so_far()
-    with tab.presence.painting.held(), tab.traffic.watching.held():
+    with tab.presence.painting.held(), tab.presence.acting.held(), tab.traffic.watching.held():
         return await answer() | await _report(call, effects, before)
 
 
 async def _report(call: Call, effects: Effects, before: Baseline | None) -> Json:
     later = call.caller.acts_again
-    reply = await effects.wait(None if later else before, call.seconds_left)
+    reply = await effects.wait(None if later else before, call.patience, call.deadline)
     if before and (later or "dialog" in reply):
         _unreported[call.tab] = before
     return reply

@@ -15,6 +15,8 @@ from cdp_proxy.errors import Forbidden, TabOwned
 from cdp_proxy.operations.service import Service
 from cdp_proxy.readiness.inspection import PageState
 
+_TIME_TO_ANSWER = 0.5
+
 
 @dataclass(frozen=True)
 class Caller:
@@ -42,13 +44,19 @@ class Call:
 
     def __init__(self, service: Service, caller: Caller, seconds: float) -> None:
         self.service, self.caller = service, caller
-        self.deadline = monotonic() + seconds
+        self.began = monotonic()
+        self.deadline = self.began + seconds
         self.error_details: Json = {}  # added to any error that ends the call
         self.tabs_in_use: list[Tab] = []
 
     @property
     def seconds_left(self) -> float:
         return self.deadline - monotonic()
+
+    @property
+    def patience(self) -> float:
+        """How long a handler can still wait, and yet answer in time."""
+        return self.seconds_left - min(_TIME_TO_ANSWER, (self.deadline - self.began) / 4)
 
     def use(self, tab: Tab) -> None:
         """Keeps the tab awake, and from being closed as idle, until the call ends."""

@@ -33,7 +33,7 @@ async def dispatch(
     """Raises only ProxyError. Cancelling it abandons the work where it stands."""
     params = operation.parse(arguments)
     call = Call(service, caller, params.timeout / 1000)
-    started, outcome = monotonic(), "cancelled"
+    outcome = "cancelled"
     service.active_requests += 1
     try:
         admit(call, operation, params)
@@ -63,7 +63,7 @@ async def dispatch(
             remote=caller.confinement is not None,
             person=caller.is_person,
             outcome=outcome,
-            ms=round((monotonic() - started) * 1000, 1),
+            ms=round((monotonic() - call.began) * 1000, 1),
         )
 
 
@@ -117,7 +117,7 @@ async def _run_until_deadline(call: Call, operation: Operation, params: Params) 
     except TimeoutError:
         for tab in call.tabs_in_use:
             if tab.record.disposable:
-                tab.stop_runaway_script(_STUCK_PAGE_PATIENCE)
+                tab.stop_runaway_script(call.began, _STUCK_PAGE_PATIENCE)
         waiting = any(tab.frames.main.navigating for tab in call.tabs_in_use)
         cause = ": the tab is still waiting for a server's answer" if waiting else ""
         raise Timeout(f"{operation.name} did not finish within {params.timeout} ms{cause}.") from None

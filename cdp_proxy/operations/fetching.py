@@ -14,9 +14,9 @@ from cdp_proxy.connection.link import Json
 from cdp_proxy.errors import BadRequest, Challenge, DocumentGone, ProxyError, Timeout
 from cdp_proxy.operations.call import Call
 from cdp_proxy.operations.navigation import checked_url
-from cdp_proxy.operations.readiness import DEFAULT_GRACE_MS, require_content
+from cdp_proxy.operations.readiness import Patient, require_content
 from cdp_proxy.operations.reading import ReadOptions, read_content
-from cdp_proxy.operations.registry import LONGEST_WAIT_MS, Needs, operation
+from cdp_proxy.operations.registry import Needs, operation
 from cdp_proxy.operations.results import Streamed, Text
 
 MAX_URLS = 10_000
@@ -24,15 +24,9 @@ _PAGES_PER_TAB = 50  # a fresh tab now and then keeps the browser's memory flat
 _CLOSING_PATIENCE = 1.0
 
 
-class FetchParams(ReadOptions):
+class FetchParams(Patient, ReadOptions):
     url: str = Field(description="One address, or several, one a line.")
     concurrency: int = Field(4, ge=1, le=16, description="Pages loading at a time.")
-    grace: int = Field(
-        DEFAULT_GRACE_MS,
-        ge=0,
-        le=LONGEST_WAIT_MS,
-        description="Milliseconds for a challenge to clear by itself.",
-    )
 
 
 class _Fetcher:

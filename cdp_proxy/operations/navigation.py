@@ -1,6 +1,7 @@
 """Opening pages and moving between them."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable
 from typing import Literal
 
@@ -10,11 +11,12 @@ from cdp_proxy.browser import navigation
 from cdp_proxy.browser.addresses import AddressPolicy, complete_url
 from cdp_proxy.browser.frames import Document, Stage
 from cdp_proxy.connection.link import Json
-from cdp_proxy.errors import BadRequest, DialogOpen, Forbidden, TabCrashed
+from cdp_proxy.errors import BadRequest, DialogOpen, Forbidden, NavigationFailed, TabCrashed, Timeout
 from cdp_proxy.operations.call import Call
 from cdp_proxy.operations.registry import Needs, Params, TabParams, operation
 
 Wait = Literal["commit", "interactive", "complete"]
+_STUCK_AFTER = 1.0
 _TIMER_SLACK = 0.02
 _EARLY_LOOK_PATIENCE = 0.3  # a load that was stopped fires no event in the page
 _WAIT = "How far the new document must load."
@@ -36,7 +38,7 @@ class NavigateParams(MoveParams):
 
 def checked_url(call: Call, typed: str) -> str:
     url = complete_url(typed)
-    if refusal := AddressPolicy(call.browser.own_ports, call.caller.confinement).refusal(url):
+    if refusal := AddressPolicy(call.browser.own_ports, call.caller.confinement).opening_refusal(url):
         raise Forbidden(refusal)
     return url
 
@@ -70,7 +72,7 @@ async def new(call: Call, params: NewParams) -> Json:
 async def navigate(call: Call, params: NavigateParams) -> Json:
     """Loads another address in the tab and waits for it."""
     url = checked_url(call, params.url)
-    _require_free_to_leave(call)
+    await _prepare_to_leave(call)
     return await _arrive(call, navigation.navigate(call.tab, url, Stage[params.wait.upper()]), params.wait)
 
 
@@ -93,24 +95,32 @@ async def reload(call: Call, params: MoveParams) -> Json:
 
 
 async def _move(call: Call, step: int, wait: Wait) -> Json:
-    _require_free_to_leave(call)
+    await _prepare_to_leave(call)
     stage = Stage[wait.upper()]
     going = navigation.traverse(call.tab, step, stage) if step else navigation.reload(call.tab, stage)
     reply = await _arrive(call, going, wait)
     return {"ok": reply.get("navigated", True), **reply}
 
 
-def _require_free_to_leave(call: Call) -> None:
-    if not isinstance(call.tab.session.obstacle, TabCrashed):
-        call.tab.check()
+async def _prepare_to_leave(call: Call) -> None:
+    """A page that is crashed or stuck can still be left."""
+    with contextlib.suppress(TabCrashed, Timeout):
+        await call.tab.ready(patience=_STUCK_AFTER)
+    if not call.tab.record.disposable:  # its beforeunload dialog would take the front
+        await call.browser.front.glance()
 
 
 async def _arrive(call: Call, going: Awaitable[Json | None], wait: Wait) -> Json:
     tab, main, stage = call.tab, call.tab.frames.main, Stage[wait.upper()]
     document = main.document
     early_look = tab.tasks.spawn(_look_on_arrival(call, document, stage))
+    tab.navigations_asked = number = tab.navigations_asked + 1
     try:
         reply = await going or {}
+        if tab.navigations_asked != number:
+            raise NavigationFailed(
+                "Another call navigated the tab first.", errorText="net::ERR_ABORTED", url=main.url
+            )
         if stage is Stage.COMMIT:  # asking the page could mean waiting for its scripts
             ready = ("loading", "interactive", "complete")[main.document.stage]
             return {"url": main.url, "status": main.document.status, "ready": ready} | reply

@@ -7,11 +7,10 @@ from cdp_proxy.browser.navigation import reach, require_reached
 from cdp_proxy.browser.waiting import within
 from cdp_proxy.connection.link import Json
 from cdp_proxy.operations.call import Call
-from cdp_proxy.operations.registry import LONGEST_WAIT_MS, Needs, TabParams, operation
+from cdp_proxy.operations.registry import LONGEST_WAIT_MS, Needs, Params, TabParams, operation
 from cdp_proxy.readiness.inspection import PageState
 
 DEFAULT_GRACE_MS = 5000
-_TIME_TO_ANSWER = 0.25
 
 
 async def require_content(call: Call, grace_ms: int = DEFAULT_GRACE_MS) -> PageState:
@@ -33,19 +32,23 @@ async def require_content(call: Call, grace_ms: int = DEFAULT_GRACE_MS) -> PageS
                 state = await look()
 
     if state.verdict and state.verdict.kind == "challenge":
-        await within(min(grace_ms / 1000, call.seconds_left - _TIME_TO_ANSWER), outlast_challenge())
+        await within(min(grace_ms / 1000, call.patience), outlast_challenge())
     if state.verdict:
         raise state.wall_error(tab.id)
     return state
 
 
-class ReadyParams(TabParams):
+class Patient(Params):
     grace: int = Field(
         DEFAULT_GRACE_MS,
         ge=0,
         le=LONGEST_WAIT_MS,
         description="Milliseconds for a challenge to clear by itself.",
     )
+
+
+class ReadyParams(Patient, TabParams):
+    pass
 
 
 @operation("ready", Needs.FRAME)

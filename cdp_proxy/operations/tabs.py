@@ -101,7 +101,9 @@ async def dialog(call: Call, params: DialogParams) -> Json:
             await tab.session.insist("Page.handleJavaScriptDialog", accept=params.accept, promptText=text)
         except CommandRefused:
             raise BadRequest("The dialog had already been answered.") from None
-        await within(1, tab.pulse.until(lambda: tab.dialog is not shown))
+        await within(1, tab.pulse.until(lambda: tab.dialog is not shown or tab.session.closed))
+        if tab.front_before_dialog:
+            await call.browser.front.bring_back(tab.front_before_dialog)
         return {"ok": True}
 
     return await answer_dialog(call, params, answer)

@@ -1,5 +1,6 @@
 """Waits for something to hold in a page."""
 
+import asyncio
 import contextlib
 import re
 from typing import Self
@@ -7,6 +8,7 @@ from urllib.parse import unquote
 
 from pydantic import Field, model_validator
 
+from cdp_proxy.browser.child_frames import ask_child
 from cdp_proxy.browser.evaluation import evaluate
 from cdp_proxy.browser.locator_syntax import parse_locator
 from cdp_proxy.browser.locators import find_all
@@ -86,7 +88,11 @@ async def _holds(call: Call, params: WaitParams, unmet: Json) -> bool:
         return False
     if params.locator and not await _is_visible(call, params.locator):
         return False
-    if params.gone and not await _is_gone(call, params.gone):
+    if params.gone and not (
+        await _all_frames_answer(call)
+        and await _is_gone(call, params.gone)
+        and await _all_frames_answer(call)
+    ):
         return False
     if params.js and not await _is_truthy(call, params.js, unmet):
         return False
@@ -105,6 +111,15 @@ def _spellings(url: str) -> tuple[str, str]:
 
 async def _is_visible(call: Call, locator: str) -> bool:
     return any(match.visible for match in await find_all(call.tab, locator))
+
+
+async def _all_frames_answer(call: Call) -> bool:
+    """A search finds nothing in a frame that is busy, which is not the same as nothing being there."""
+    others = [frame for frame in call.tab.frames if frame.cross_process and frame.usable]
+    answers = await asyncio.gather(
+        *(ask_child(each, lambda frame: frame.call("watchForChange")) for each in others)
+    )
+    return None not in answers
 
 
 async def _is_gone(call: Call, wanted: str) -> bool:

@@ -122,8 +122,8 @@ class Handoffs:
                 await opened.browser.activate(opened.tab)
 
     def person_took(self, target_id: str) -> None:
-        if (handoff := self.of_tab(target_id)) and not (tab := self._open[handoff].tab).record.with_person:
-            tab.record.with_person = True
+        if (handoff := self.of_tab(target_id)) and not (tab := self._open[handoff].tab).record.handed_over:
+            tab.record.handed_over = True
             tab.presence.apply()
             self._on_change(handoff)
 
@@ -199,7 +199,7 @@ class Handoffs:
             self._failures.pop(record, None)
         else:
             self._failures.setdefault(record, []).append(handoff)
-        record.handoff_pending = record.with_person = False
+        record.handoff_pending = record.handed_over = False
         record.last_used = monotonic()
         opened.tab.presence.apply()
         handoff.ended.set()

@@ -1,5 +1,6 @@
 """Keeps each document's verdict, and looks again only when the page has changed."""
 
+import asyncio
 from dataclasses import dataclass
 from time import monotonic
 from typing import Any
@@ -13,6 +14,7 @@ from cdp_proxy.readiness.verdict import Verdict, judge
 # A page that changes on every call is looked at this often, once it has used up a burst of free looks.
 _LOOK_INTERVAL = 0.25
 _BURST = 8
+_RETRY_PAUSE = 0.005
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Inspector:
             except errors.DocumentGone:
                 if frame.session.closed or frame.tree.get(frame.id) is not frame:
                     raise
+                await asyncio.sleep(_RETRY_PAUSE)
 
     async def _look_once(self, frame: Frame, stage: Stage) -> PageState:
         document = frame.document

@@ -33,6 +33,11 @@ class App:
                 return await self._run_operation(request)
             if request.method != route.method:
                 raise BadRequest(f"{route.path} takes {route.method}, not {request.method}.")
+            if route.description and (unknown := request.query.keys() - {"timeout", *(route.query or ())}):
+                valid = ", ".join(["timeout", *(route.query or ())])
+                raise BadRequest(
+                    f"{route.path} has no option {min(unknown)[:100]!r}. Valid options: {valid}."
+                )
             return await route.handler(self._service, request)
         except ProxyError as error:
             return respond(render_error(error))

@@ -129,6 +129,10 @@ class Person:
         assert "error" not in reply, reply
         return reply["result"]
 
+    def await_event(self, name):
+        while json.loads(self._socket.recv(PATIENCE)).get("method") != name:
+            pass
+
     def attach(self, target):
         return self.send("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
 
