@@ -100,7 +100,6 @@ def test_a_tab_that_crashed_before_we_attached(theirs, site, person, revive):
     person.send("Inspector.enable", session := person.attach(tab.id))
     person.post("Page.crash", session)
     person.await_event("Inspector.targetCrashed")
-    assert (
-        tab.ok(revive, site.page("<p>After") if revive == "/navigate" else None, timeout=10_000)["status"]
-        == 200
-    )
+    reply = tab.ok(revive, site.page("<p>After") if revive == "/navigate" else None, timeout=10_000)
+    assert (reply["url"], reply["status"]) == (tab.eval("location.href"), 200)
+    assert tab.ok("/navigate", site.page("<p>Later", 404))["status"] == 404

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from cdp_proxy.browser.addresses import AddressPolicy
 from cdp_proxy.browser.frame_tree import FrameTree
+from cdp_proxy.browser.frames import Document
 from cdp_proxy.browser.front import Front
 from cdp_proxy.browser.gate import Gate
 from cdp_proxy.browser.presence import Presence
@@ -182,7 +183,10 @@ class Tab:
 
     def _revived(self, session: Session, _: Json) -> None:
         session.obstruct(None)
-        if not self._answered:  # it had crashed before we attached, and took no set-up
+        if not self._answered and session is self.session:
+            # It had crashed before we attached, so it took no set-up and will not announce its next document.
             self.sessions.set_up(session)
+            self.frames.main.document = Document()
+            self.tasks.spawn(self.frames.load(session))
         self.presence.restart_painting()
         self.pulse.fire()
