@@ -143,3 +143,32 @@ def test_a_hung_frame_holds_nothing_up(open_page, site):
     assert "frame unreadable" in tab.ok("/snapshot", timeout=5000)
     assert clicked(tab, "text=Outer") == "outer"
     assert "does not answer" in tab.fails("not_actionable", "/click", inner, timeout=5000)["error"]
+
+
+MODAL = "<div aria-modal=true style='position:fixed;inset:0'>"
+
+
+@pytest.mark.parametrize(
+    ("page", "locator"),
+    [
+        ("<button>Unsubscribe</button><button id=yes>Subscribe now</button>", "text=Subscribe"),
+        ("<p>Un<b>paid</b><p id=yes>Was paid today", "text=paid"),
+        ("<label>Username <input></label><label>Your name <input id=yes></label>", "label=name"),
+        ("<button id=yes>立即登录账户</button>", "text=登录"),
+        ("<p><span style='padding-right:9px'>Qty 5</span><span id=yes>20 EUR net</span>", "text=20 EUR"),
+        ("<p id=yes>$19<sup>99</sup>", "text=$19^99"),
+        (f"<button>Delete</button>{MODAL}<button id=yes>Delete</button></div>", "text=Delete"),
+        (f"{MODAL}<input aria-label=Name></div>{MODAL}<input id=yes aria-label=Name></div>", "label=Name"),
+        (
+            "<div style='position:fixed;left:100%'><button>Pay</button></div><button id=yes>Pay</button>",
+            "text=Pay",
+        ),
+        (
+            "<map name=m><area id=yes coords=0,0,50,50 href=#n alt=North></map><img usemap=#m width=99 height=99 "
+            "src=\"data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>\">",
+            "text=North",
+        ),
+    ],
+)
+def test_the_match_that_a_person_would_mean(open_page, page, locator):
+    assert clicked(open_page(f"<meta charset=utf-8>{RECORDER}{page}"), locator) == "yes"

@@ -292,3 +292,35 @@ def test_react_app(api):
         tab = api.open(apps.react, wait="complete")
         eventually(lambda: tab.eval("!!document.querySelector('form')"))
         assert_nothing_lost(tab, "form")
+
+
+def test_content_named_like_furniture_is_kept(open_page):
+    tab = open_page(f"""<main>{PROSE}<ul class=menu><li><a href=/a>Pizza</a> 9<li><a href=/b>Pasta</a> 8</ul>
+        <div class=ad><a href=/1>Bike</a> 100</div><div class=ad>Advertisement</div></main>
+        <div role=dialog>12 chocolate cookies</div>""")
+    assert " ".join(words(body(tab, links=0))).endswith("sleep Pizza 9 Pasta 8 Bike 100 12 chocolate cookies")
+
+
+def test_icons_are_read_by_their_labels(open_page):
+    tab = open_page("""<table><tr><th>A<th>B<tr><td><svg width=9 height=9 role=img aria-label=No></svg>
+        <td><span style="position:absolute;width:1px;height:1px;overflow:hidden">Yes</span></table>""")
+    assert body(tab).endswith("| No | Yes |")
+
+
+def test_a_lazy_frame_is_named(open_page, site):
+    address = site.page("Later")
+    tab = open_page(f'<p style="height:20000px">Top</p><iframe loading=lazy src="{address}"></iframe>')
+    assert body(tab) == f"Top\n\n[Frame not read, as it loads when scrolled to: {address}]"
+
+
+def test_a_skeleton_beside_text_is_noted(open_page):
+    tab = open_page(f'<main>{PROSE}<div aria-busy=true style="height:99px"></div></main>')
+    assert "may still be loading" in tab.ok("/read", timeout=1500)
+
+
+@pytest.mark.parametrize(("rows", "spacer", "noted"), [(20, 9000, True), (300, 0, False)])
+def test_a_virtual_list_is_noted(open_page, rows, spacer, noted):
+    content = "<p>Row</p>" * rows + f'<div style="height:{spacer}px"></div>'
+    tab = open_page(f'<div style="height:200px;overflow:auto">{content}</div>')
+    assert ("Note: A list shows only" in tab.ok("/read")) is noted
+    assert ("[scroll this list for more rows]" in tab.ok("/snapshot")) is noted

@@ -278,3 +278,31 @@ def test_custom_dropdowns_show_their_choice_and_not_their_label(api, web_apps):
     assert "Japan" in seen(tab, view="controls")
     lines = seen(api.open(web_apps.components, wait="complete"))
     assert [line for line in lines if "Speed" in line] == ['e combobox "Speed" value="Standard" collapsed']
+
+
+def test_a_password_stays_masked_when_shown(open_page):
+    tab = open_page("""<input id=p type=password aria-label=A value=hunter2><input name=user_password value=hunter3>
+        <input name=passport value=X1><button onclick="p.type = 'text'">Show</button>""")
+    replies = changed_by(tab, "text=Show"), seen(tab), tab.ok("/read")
+    assert "hunter" not in str(replies)
+    assert "X1" in replies[2]
+
+
+def test_numbers_stay_apart(open_page):
+    prices = "$19<sup>99</sup> <del>20</del> <span style='padding-right:9px'>5</span><span>2</span><b>0</b>"
+    tab = open_page(f"<p>{prices}<p><a href=/a>{prices}</a>")
+    assert seen(tab) == ["$19^99 ~~20~~ 5 20", 'e link "$19^99 ~~20~~ 5 20"']
+
+
+def test_off_screen_is_unseen_unless_scrolling_reaches_it(open_page):
+    tab = open_page("""<style>.track > p { flex: 0 0 300px }</style>
+        <div style="width:300px;overflow:hidden"><div class=track style="display:flex;translate:-300px">
+        <p>no<p>one<p>no</div></div>
+        <div style="position:fixed;bottom:0;transform:translateY(100%)">no <b>no</b></div>
+        <div style="position:fixed;top:0;left:100%;width:300px"><p>no</div>
+        <div style="overflow:hidden"><div style="width:99px;overflow:auto"><p style="margin-left:3000px">two</div></div>
+        <div dir=rtl style="overflow:auto"><div style="position:relative;width:4000px;height:30px">
+        <div style="position:absolute;left:0">three</div></div></div>
+        <p style="height:5000px"></p><section style="content-visibility:auto;overflow:hidden">four</section>
+        <section style="opacity:0;transition:opacity 1s">five</section><p style="opacity:0">no""")
+    assert seen(tab) == ["one", "two", "three", "four", "five"]

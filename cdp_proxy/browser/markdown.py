@@ -13,7 +13,7 @@ from cdp_proxy.errors import ProxyError, StaleRef
 Scope = Literal["main", "page"]
 
 FRAME_PATIENCE = 3.0  # seconds for a frame of the page; a frame inside that gets half
-_FRAME_SLOT = re.compile(r"^([^\0\n]*)\0(\w+)\0", re.MULTILINE)
+_FRAME_SLOT = re.compile(r"^([^\0\n]*)\0(\w+) ([^\0]*)\0", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class Reading:
     body: str
     pending: bool = False
     """The page looks like a shell that still waits for its content."""
+    partial: bool = False
+    """It has a list that renders only the rows near the view."""
     form: Literal["page", "text", "media"] = "page"
     """Whether `body` is Markdown, the document's own text, or empty as for a PDF or an image."""
     media_type: str = "text/html"
@@ -34,10 +36,10 @@ async def read_page(
     if within is None:
         return await _read_frame(tab.frames.main, scope, links, FRAME_PATIENCE)
     await _introduce_children(within.frame)
-    body = await within.frame.call("readElement", within.id, links)
-    if body is None:
+    content = await within.frame.call("readElement", within.id, links)
+    if content is None:
         raise StaleRef("The element to read is no longer in the page.")
-    part = Reading(body=body, **await tab.frames.main.call("identifyDocument"))
+    part = Reading(**content, **await tab.frames.main.call("identifyDocument"))
     return await _fill_frames(part, within.frame, scope, links, FRAME_PATIENCE)
 
 
@@ -55,14 +57,18 @@ async def _read_frame(frame: Frame, scope: Scope, links: bool, patience: float) 
 async def _fill_frames(reading: Reading, frame: Frame, scope: Scope, links: bool, patience: float) -> Reading:
     if "\0" not in reading.body:
         return reading
-    shown = {slot[2] for slot in _FRAME_SLOT.finditer(reading.body)}
+    shown = {slot[2]: slot[3] for slot in _FRAME_SLOT.finditer(reading.body)}
     children = [child for child in frame.children if child.id in shown]
     read = await asyncio.gather(*(_read_child(child, scope, links, patience) for child in children))
     bodies = {child.id: inner.body for child, inner in zip(children, read, strict=True)}
+    for frame_id, lazy_address in shown.items():
+        if lazy_address and not bodies.get(frame_id):
+            bodies[frame_id] = f"[Frame not read, as it loads when scrolled to: {lazy_address}]"
     body = _FRAME_SLOT.sub(lambda slot: _continue_line(slot[1], bodies.get(slot[2], "")), reading.body)
     only_frames = not _FRAME_SLOT.sub(r"\1", reading.body).strip()
     pending = reading.pending or (only_frames and all(inner.pending for inner in read))
-    return replace(reading, body=body.strip(), pending=pending)
+    partial = reading.partial or any(inner.partial for inner in read)
+    return replace(reading, body=body.strip(), pending=pending, partial=partial)
 
 
 async def _read_child(frame: Frame, scope: Scope, links: bool, patience: float) -> Reading:

@@ -15,7 +15,6 @@ from cdp_proxy.operations.readiness import DEFAULT_GRACE_MS, require_content
 from cdp_proxy.operations.registry import Needs, TabParams, operation
 from cdp_proxy.operations.results import Text
 
-_TIME_TO_ANSWER = 0.5
 _LONGEST_HEADER_VALUE = 2000  # a data: address holds the whole page
 
 
@@ -57,7 +56,7 @@ async def read_content(call: Call, options: ReadOptions, grace_ms: int) -> tuple
         within = await call.search(options.within).find() if options.within else None
         return await read_page(tab, scope=options.scope, within=within, links=options.links)
 
-    reading = await settled(tab, look, call.seconds_left - _TIME_TO_ANSWER)
+    reading = await settled(tab, look, call.patience)
     seen = call.service.inspector.remembered(call.frame) or await call.look()
     state = await require_content(call, grace_ms) if seen.verdict or judged.unreachable else seen
     if call.frame.document is not judged or seen.verdict:
@@ -94,6 +93,8 @@ def _notes(reading: Reading, status: int, options: ReadOptions, selection: str) 
         yield f'No passage mentions "{options.find}".{wider}'
     elif not selection:
         yield f"The {subject} has no headings."
+    if reading.partial:
+        yield "A list shows only the rows near its scroll position. Scroll it and read again for more."
     if reading.pending:
         yield "The content may still be loading."
 

@@ -101,6 +101,7 @@ function newPart(box, parent) {
 
 function finishPart(part) {
   const { box, parent, tag } = part;
+  if (!part.chars && !part.pictures && box.shown) addStandIn(part);
   if (tag === "a" && box.dom.hasAttribute("href")) {
     part.linkChars = part.chars;
     part.links = 1;
@@ -117,6 +118,30 @@ function finishPart(part) {
   parent.h1s += part.h1s;
   parent.mains += part.mains;
   parent.blocks += part.blocks + (part.block ? 1 : 0);
+}
+
+/** Words for what shows none: an icon's label, or what a table cell tells a screen reader. */
+function addStandIn(part) {
+  const words = part.role.endsWith("cell")
+    ? partsWhere(part, spokenWordsOf).map(spokenWordsOf).join(" ")
+    : iconLabelOf(part);
+  if (!words) return;
+  part.children.push(` ${words} `);
+  part.chars = words.length;
+}
+
+function iconLabelOf({ tag, box: { dom } }) {
+  if (tag !== "svg" && dom.getAttribute("role") !== "img") return "";
+  // In a link, a button or a heading, an icon only decorates.
+  if (dom.closest("a, button, h1, h2, h3, h4, h5, h6, [aria-hidden=true]")) return "";
+  return (dom.ariaLabel ?? dom.querySelector(":scope > title")?.textContent ?? "").trim();
+}
+
+function spokenWordsOf({ tag, box }) {
+  const { dom, shown, clipper, transparent } = box;
+  if (shown) return tag === "i" || tag === "span" ? (dom.ariaLabel ?? "").trim() : "";
+  const forScreenReaders = clipper === box && !transparent && dom.offsetWidth <= 1 && dom.offsetHeight <= 1;
+  return forScreenReaders ? (dom.innerText ?? "").trim() : "";
 }
 
 /** Trackers and helpers sit in frames of a pixel or so. */

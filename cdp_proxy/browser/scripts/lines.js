@@ -5,7 +5,9 @@ import { controlLine, shownName } from "./describe.js";
 import { frameIdOf, idOf } from "./elements.js";
 import { mergeHeading, mergeRow, settleClickable } from "./merging.js";
 import { nameOf } from "./names.js";
-import { isControlRole, roleOf } from "./roles.js";
+import { isVirtualList } from "./offscreen.js";
+import { areasOf, isControlRole, roleOf } from "./roles.js";
+import { isGapBetween, isStruckTag, readsAsExponent, struckOut } from "./spacing.js";
 import { gaugeReading } from "./values.js";
 import { hasArea } from "./visibility.js";
 import { isVisible, walk } from "./walk.js";
@@ -14,6 +16,7 @@ import { hasWords, inQuotes, oneLine, shortened } from "./wording.js";
 const NOTICE_CLASS = /(^|[\s_-])(errors?|errorlist|errornote|invalid|alert|danger|toast|flash|messagelist)($|[\s_-])/i;
 const CELL_ROLE = /^(cell|gridcell|columnheader|rowheader)$/;
 const NOTICE_LENGTH = 400;
+const MORE_ROWS = "[scroll this list for more rows]";
 
 /**
  * Each line has a `kind` (text, heading, row, control, dialog or frame), its `text` and `element`, and
@@ -30,11 +33,14 @@ class LineWriter {
   lines = [];
   pending = "";
   pendingBox = null;
+  /** The inline boxes that began or ended since the last pending text. */
+  edges = [];
+  lastText = "";
   labelIndex = new Map();
   /** How many lines so far are structure that a table row cannot swallow. */
   structures = 0;
   /** One for each open element. `said` collects the text that a control's own line speaks for. */
-  scope = { said: null, pointer: false, main: false, alert: false, row: null, preformatted: false };
+  scope = { said: null, pointer: false, main: false, alert: false, row: null, preformatted: false, struck: false };
 
   constructor(root) {
     this.root = root;
@@ -42,10 +48,13 @@ class LineWriter {
 
   enter(box) {
     const outer = this.scope;
-    const { said, pointer, main, alert, row, preformatted } = outer;
+    const { said, pointer, main, alert, row, preformatted, struck } = outer;
     const role = roleOf(box.dom, box.tag);
     if (box.block || box.tag === "br") this.endLine();
-    this.scope = { outer, said, pointer, main, alert, row, preformatted, finish: null };
+    this.scope = { outer, said, pointer, main, alert, row, preformatted, struck, finish: null };
+    if (this.pending) this.enterInline(box);
+    if (isStruckTag(box.tag)) this.scope.struck = true;
+    if (box.scrolls && box.shown && isVirtualList(box)) this.afterwards(() => this.add("text", MORE_ROWS, box.element));
     if (row && CELL_ROLE.test(role)) this.afterwards(() => row.push(this.lines.length));
     if (box.tag === "pre") this.scope.preformatted = true;
     if (isControlRole(role)) this.enterControl(box, role);
@@ -58,17 +67,27 @@ class LineWriter {
     }
   }
 
+  enterInline(box) {
+    const { tag, dom, shown } = box;
+    if (!this.scope.preformatted) this.edges.push(box);
+    if (tag === "sup" && shown && readsAsExponent(dom.textContent) && !dom.querySelector("a")) this.pending += "^";
+  }
+
   text(data, box) {
     if (this.scope.said) {
       this.scope.said.push(data);
     } else if (this.pending || this.scope.preformatted || data.trim()) {
-      this.pending += data;
+      if (this.edges.length && isGapBetween(this.lastText, this.edges, data)) this.pending += " ";
+      this.edges.length = 0;
+      this.lastText = data;
+      this.pending += this.scope.struck ? struckOut(data) : data;
       this.pendingBox ??= box;
     }
   }
 
   leave(box) {
     if (box.block || this.scope.finish) this.endLine();
+    else if (this.pending && !this.scope.preformatted) this.edges.push(box);
     this.scope.finish?.();
     this.scope = this.scope.outer;
   }
@@ -79,6 +98,7 @@ class LineWriter {
     if (!pending) return;
     this.pending = "";
     this.pendingBox = null;
+    this.edges.length = 0;
     for (const part of scope.preformatted ? pending.split("\n") : [pending]) {
       const text = oneLine(part);
       if (!text) continue;
@@ -205,12 +225,7 @@ class LineWriter {
     const { dom, element } = box;
     const words = oneLine(`${nameOf(element, role, this.labelIndex)} ${role === "img" ? "" : gaugeReading(dom)}`);
     if (words) this.text(` [${role}: ${shortened(words, 200)}] `, box);
-    if (dom.useMap) this.addImageMap(dom);
-  }
-
-  addImageMap(image) {
-    const areas = `map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`;
-    for (const area of image.getRootNode().querySelectorAll(areas)) this.addControl(area, "link", nameOf(area));
+    for (const area of areasOf(dom)) this.addControl(area, "link", nameOf(area));
   }
 
   /** Most sites mark an error or a toast only by a class name. A long stretch so marked is not a message. */

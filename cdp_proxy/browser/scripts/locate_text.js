@@ -1,18 +1,34 @@
 // The `text=` and `label=` locators, which match what a person can see.
 
 import { flatParent, unclobbered } from "./dom.js";
+import { elementAt } from "./geometry.js";
 import { packMatches } from "./matches.js";
 import { labelsOf, nameOf, placeholderOf, referencedBy, spokenText } from "./names.js";
-import { isCheckableRole, isControlRole, isValueRole, roleOf } from "./roles.js";
+import { areasOf, isCheckableRole, isControlRole, isValueRole, roleOf } from "./roles.js";
+import { isGapBetween } from "./spacing.js";
 import { hasArea } from "./visibility.js";
 import { walk } from "./walk.js";
 import { oneLine } from "./wording.js";
 
 const [SAME_TEXT, SAME_WORDS, PART_OF_TEXT, NO_MATCH] = [0, 1, 2, 3];
+const SPACED_LETTER =
+  /(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}])[\p{L}\p{N}\p{M}]/u;
+const SNAPSHOT_MARKS = /~~|(?<=\d)\^(?=\d)/g;
+const EMPHASIS_TAG = /^(b|strong|i|em|u|mark)$/;
 
 /** Text as it is compared: without the differences that depend on who typed it. */
 function folded(text) {
-  return text.normalize("NFKC").toLowerCase().replaceAll("ς", "σ").replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+  const plain = text.normalize("NFKC").toLowerCase().replace(SNAPSHOT_MARKS, "");
+  return plain.replaceAll("ς", "σ").replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
+
+/** "paid" is no part of "unpaid". In scripts without spaces a word may start anywhere. */
+function startsWord(text, at) {
+  return at === 0 || !SPACED_LETTER.test(text[at - 1]) || !SPACED_LETTER.test(text[at]);
+}
+
+function* occurrences(text, wanted) {
+  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + 1)) yield at;
 }
 
 function rankerFor(query) {
@@ -22,19 +38,23 @@ function rankerFor(query) {
     if (text === query) return SAME_TEXT;
     const seen = folded(text);
     if (seen === wanted || (bare(seen) && bare(seen) === bare(wanted))) return SAME_WORDS;
-    return seen.includes(wanted) ? PART_OF_TEXT : NO_MATCH;
+    return [...occurrences(seen, wanted)].some((at) => startsWord(seen, at)) ? PART_OF_TEXT : NO_MATCH;
   };
 }
 
 /** The visible text as one string, which stretch of it each element holds, and the elements that have names. */
-function surveyText() {
-  const survey = { text: "", pieces: [], named: [], labels: [] };
+function surveyText(wanted) {
+  const survey = { text: "", pieces: [], named: [], labels: [], areas: [] };
   let spaced = true;
   let span = null;
+  const edges = [];
+  // Styles are slow to read, so a gap is looked for only where the wanted text could begin or have a space.
+  const gapMatters = (next) => wanted[0] === next[0] || wanted.includes(` ${next.trimEnd().slice(0, 1)}`);
   const append = (raw, shown) => {
     survey.pieces.push({ start: survey.text.length, span, raw });
     survey.text += shown;
     spaced = shown.endsWith(" ");
+    edges.length = 0;
   };
   const gap = () => spaced || append(" ", " ");
   walk(document.documentElement, {
@@ -42,8 +62,10 @@ function surveyText() {
       const role = roleOf(box.dom, box.tag);
       const control = isControlRole(role);
       if (box.block || control || box.tag === "br") gap();
+      else if (!spaced) edges.push(box);
       span = { box, role, control, outer: span, start: survey.text.length, end: 0, firstPiece: survey.pieces.length };
       if (!box.shown || box.frame) return;
+      if (box.tag === "img") survey.areas.push(...areasOf(box.dom));
       if (box.tag === "label") survey.labels.push(span);
       if (control || role === "img" || box.dom.hasAttribute("aria-label") || box.dom.hasAttribute("title")) {
         survey.named.push(span);
@@ -52,13 +74,17 @@ function surveyText() {
     text(data) {
       const raw = oneLine(`|${data}|`).slice(1, -1);
       const piece = spaced ? raw.trimStart() : raw;
-      if (piece) append(piece, folded(piece));
+      if (!piece) return;
+      const shown = folded(piece);
+      if (edges.length && gapMatters(shown) && isGapBetween(survey.pieces.at(-1).raw, edges, shown)) gap();
+      append(piece, shown);
     },
     leave(box) {
       span.end = survey.text.length;
       span.endPiece = survey.pieces.length;
       span = span.outer;
       if (box.block) gap();
+      else if (!spaced) edges.push(box);
     },
   });
   return survey;
@@ -76,11 +102,12 @@ function textOfSpan({ pieces }, span) {
 function spansHolding({ text, pieces }, wanted) {
   const spans = new Set();
   let piece = 0;
-  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + wanted.length)) {
+  for (const at of occurrences(text, wanted)) {
     while (pieces[piece + 1]?.start <= at) piece++;
     let span = pieces[piece].span;
     while (span.outer && span.end < at + wanted.length) span = span.outer;
-    spans.add(span);
+    const isWhole = span.start === at && span.end === at + wanted.length && !EMPHASIS_TAG.test(span.box.tag);
+    if (isWhole || startsWord(text, at)) spans.add(span);
   }
   return spans;
 }
@@ -105,7 +132,7 @@ class BestMatches {
       for (let up = flatParent(element); up && !outer.has(up); up = flatParent(up)) outer.add(up);
     }
     const follows = (a, b) => unclobbered(a).compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING;
-    const innermost = [...this.elements].filter((element) => !outer.has(element)).slice(0, 1000);
+    const innermost = preferTopModal([...this.elements].filter((element) => !outer.has(element)).slice(0, 1000));
     return packMatches(
       innermost.sort((a, b) => (follows(a, b) ? -1 : 1)),
       this.rank,
@@ -114,13 +141,42 @@ class BestMatches {
   }
 }
 
-export function findByText(typed) {
+function modalAround(element) {
+  while (element && !unclobbered(element).matches("dialog:modal, [aria-modal=true]")) element = flatParent(element);
+  return element;
+}
+
+/** Those in the modal dialog that nothing covers, if any are: the page behind it cannot be used. */
+function preferTopModal(elements) {
+  if (elements.length < 2) return elements;
+  const isOnTop = (modal) => {
+    const { left, right, top, bottom } = unclobbered(modal).getBoundingClientRect();
+    const middle = (from, to, size) => (Math.max(from, 0) + Math.min(to, size)) / 2;
+    return modalAround(elementAt(middle(left, right, innerWidth), middle(top, bottom, innerHeight))) === modal;
+  };
+  const onTop = [...Map.groupBy(elements, modalAround)].filter(([modal]) => modal && isOnTop(modal));
+  return onTop.length ? onTop.flatMap(([, inside]) => inside) : elements;
+}
+
+/** The best of the matches that `offerMatches` finds. */
+function searchPage(typed, offerMatches) {
   const query = oneLine(typed);
-  if (!query) return [];
-  const rankOf = rankerFor(query);
-  const survey = surveyText();
-  const labelIndex = new Map();
+  if (!folded(query)) return [];
   const best = new BestMatches();
+  offerMatches({ query, best, rankOf: rankerFor(query), survey: surveyText(folded(query)), labelIndex: new Map() });
+  return best.packInnermost();
+}
+
+export function findByText(typed) {
+  return searchPage(typed, offerTexts);
+}
+
+export function findByLabel(typed) {
+  return searchPage(typed, offerFields);
+}
+
+function offerTexts({ query, best, rankOf, survey, labelIndex }) {
+  for (const area of survey.areas) best.offer(area, rankOf(nameOf(area)));
   // An element whose text is a matching control's name stands for that control.
   const standsFor = new Map();
   const namedSpans = [];
@@ -140,7 +196,6 @@ export function findByText(typed) {
     const couldBeWhole = span.end - span.start <= 2 * query.length + 8;
     offerSpan(span, couldBeWhole ? Math.min(rankOf(textOfSpan(survey, span)), PART_OF_TEXT) : PART_OF_TEXT);
   }
-  return best.packInnermost();
 }
 
 /** The text of a button or a label means the control; a distinct part of a larger control means that part. */
@@ -155,13 +210,7 @@ function actingElement(span, rank, standsFor) {
   return span.box.element;
 }
 
-export function findByLabel(typed) {
-  const query = oneLine(typed);
-  if (!query) return [];
-  const rankOf = rankerFor(query);
-  const survey = surveyText();
-  const labelIndex = new Map();
-  const best = new BestMatches();
+function offerFields({ best, rankOf, survey, labelIndex }) {
   const fields = survey.named.filter(
     ({ role, box }) => isValueRole(role) || isCheckableRole(role) || box.dom.type === "file",
   );
@@ -178,7 +227,6 @@ export function findByLabel(typed) {
     const control = label.box.dom.control ?? fieldBeside(label, fields, labelIndex);
     if (control) best.offer(control, rank);
   }
-  return best.packInnermost();
 }
 
 /** For a label that its author tied to nothing: the unlabelled field that directly follows it. */

@@ -23,6 +23,8 @@ const MARGIN_NAME = /(^| )((site|page|global|main)-?)?(footer|sidebar|masthead|n
 const ADVERT_NAME = /(^| )(ads?|advert|advertisement|adsbygoogle|ad-(slot|banner|container|wrapper))( |$)/;
 const DISCUSSION_NAME = /\b(comments?|replies|reviews|answers|discussion|disqus)\b/;
 const CONSENT_WORDS = /cookie|consent|gdpr/i;
+const CONSENT_CONTEXT =
+  /\b(us(es?|ing)\b|ac+e[pit]t?|agree|allow|reject|decline|got it|priva|polic|prefer|settings|partners|gdpr|akzept|zustimm|verwend|nutz|utili[sz]|gebruik)|cookies?-?(banner|notice|bar|consent|law)|[^\p{sc=Latin}\P{L}]/iu;
 const PROSE = 200; // characters outside links from which a block is worth keeping wherever it stands
 
 /** Marks what surrounds the main content as `omitted`. */
@@ -78,9 +80,18 @@ function isFurniture(part, { whole, inContent, beforeTitle, page }) {
     return false;
   if (beforeTitle && !inContent && !page.titleSeen && part.links > 2 && linkChars > 0.7 * chars) return true;
   const names = namesOfPart(part);
+  if (inContent && /\b(ads?|menu)\b/.test(names) && isListing(part)) return false;
   if (ADVERT_NAME.test(names) && chars < 2 * PROSE && !partsWhere(part, headingLevelOf).length) return true;
   if (!inContent && MARGIN_NAME.test(names) && !isRepeated(part)) return true;
   return mostlyLinks && part.links > 1 && LINK_BAR_NAME.test(names) && !isRepeated(part) && !isByline(names);
+}
+
+// A restaurant's menu and classified ads give a price or the like beside links into the site itself.
+function isListing(part) {
+  const links = partsWhere(part, ({ tag }) => tag === "a");
+  if (part.frames || !links.every(({ box }) => box.dom.origin === location.origin)) return false;
+  const beside = (inner) => (inner.tag === "a" ? "" : (inner.children?.map(beside).join("") ?? inner));
+  return (links.length ? /[\p{L}\p{N}]/u : /\d/).test(beside(part));
 }
 
 // A header or footer inside a section, a quotation or an item of a list belongs to that.
@@ -115,8 +126,10 @@ function isConsentNotice(part) {
   const floats = part.role.endsWith("dialog") || /fixed|sticky/.test(part.box.style.position);
   if (!floats && !/\b(cookies?|consent)-?(banner|notice|bar|consent)\b/.test(namesOfPart(part))) return false;
   if (partsWhere(part, (inner) => inner.role === "article").length) return false;
-  const words = namesOfPart(part) + textOfPart(part);
-  return CONSENT_WORDS.test(words) && (!part.h1s || part.role.endsWith("dialog"));
+  const words = `${namesOfPart(part)} ${textOfPart(part)}`;
+  return (
+    CONSENT_WORDS.test(words) && CONSENT_CONTEXT.test(words) && (!part.h1s || part.role.endsWith("dialog"))
+  );
 }
 
 // Sites leave the title, further articles and the comments outside <main> often enough.

@@ -5,6 +5,7 @@ import { elementOf } from "./elements.js";
 import { keptSize, omitSurroundings } from "./main_content.js";
 import { writeCodeBlock } from "./markdown_code.js";
 import { markdownOfTree } from "./markdown_writer.js";
+import { isVirtualList } from "./offscreen.js";
 import { isShell } from "./shell.js";
 
 const XHTML = "http://www.w3.org/1999/xhtml";
@@ -29,7 +30,9 @@ export function identifyDocument() {
 export function readElement(id, links) {
   const element = elementOf(id);
   const tree = contentTree(element);
-  return element && (tree ? markdownOfTree(tree, links) : "");
+  return (
+    element && (tree ? { body: markdownOfTree(tree, links), partial: holdsVirtualList(tree) } : { body: "" })
+  );
 }
 
 function readHtml(scope, links) {
@@ -40,7 +43,12 @@ function readHtml(scope, links) {
   omitSurroundings(tree);
   const pending = isShell(tree);
   const body = whole ?? markdownOfTree(keptSize(tree) ? tree : contentTree(tree.box.element), links);
-  return { body, pending: pending || !body };
+  return { body, pending: pending || !body, partial: holdsVirtualList(tree, scope === "page") };
+}
+
+function holdsVirtualList(part, withOmitted = false) {
+  if (!part.blocks || (part.omitted && !withOmitted)) return false;
+  return isVirtualList(part.box) || part.children.some((child) => holdsVirtualList(child, withOmitted));
 }
 
 // Chromium's XML viewer moves the document into a hidden element of its own page.

@@ -1,6 +1,7 @@
 // One paragraph: collects runs of text with their marks, settles white space, and writes them as Markdown.
 
 import { escapeAddress, escaperFor, fenceFor, isWordCharacter, linkEscaperFor } from "./markdown_escape.js";
+import { hasSideGap } from "./spacing.js";
 
 const UNSPACED_SCRIPT = /[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\ud840-\ud8bf]/;
 const MARK_ORDER = ["link", "struck", "bold", "italic", "code"];
@@ -67,11 +68,7 @@ function collapsedSpace(space, at, text) {
 function standApart(edges, last, next) {
   if (edges.some((part) => part.apart)) return !/[.,;:!?)]/.test(next) && !/[($€£¥]/.test(last);
   if (!isWordCharacter(last) || !isWordCharacter(next)) return false;
-  return edges.some(({ tag, box: { style } }) => {
-    if (tag === "code" || tag === "mark") return false;
-    const sides = [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight];
-    return sides.some((side) => parseFloat(side) > 2);
-  });
+  return edges.some(({ box }) => hasSideGap(box));
 }
 
 function writeRuns(runs, level, escape) {

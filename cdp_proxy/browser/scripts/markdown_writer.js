@@ -9,15 +9,16 @@ import { addressOfImage, addressOfLink, formulaOf, isDecoration, isPermalink } f
 import { shareableAddress, textOfField } from "./markdown_objects.js";
 import { Paragraph, writeCodeSpan } from "./markdown_paragraph.js";
 import { captionOf, dataRowsOf, writeTable } from "./markdown_table.js";
+import { isStruckTag, readsAsExponent } from "./spacing.js";
 
 const NO_MARKS = { link: null, struck: false, bold: false, italic: false, code: false };
 const MARK_OF_TAG = {
   __proto__: null,
-  ...{ b: "bold", strong: "bold", i: "italic", em: "italic", del: "struck", s: "struck", strike: "struck" },
+  ...{ b: "bold", strong: "bold", i: "italic", em: "italic" },
   ...{ code: "code", kbd: "code", samp: "code", tt: "code" },
 };
 
-/** A child frame is written as its id between two NULs, which no text of the page keeps. */
+/** A child frame is written as its id (and, if lazy, its address) between two NULs, which no text of the page keeps. */
 export function markdownOfTree(tree, links) {
   const writer = new MarkdownWriter(links);
   return joinBlocks(writer.blocksOf(() => writer.write(tree)));
@@ -114,6 +115,7 @@ class MarkdownWriter {
     }
     if (tag in MARK_OF_TAG && !(part.block && isCodeBlock(part)))
       return this.writeMarked(part, MARK_OF_TAG[tag]);
+    if (isStruckTag(tag)) return this.writeMarked(part, "struck");
     if (box.frame) return this.writeFrame(part);
     switch (tag) {
       case "a":
@@ -212,15 +214,15 @@ class MarkdownWriter {
     return formula;
   }
 
-  // 10<sup>6</sup> must not become 106.
   writeSuperscript(part) {
-    if (!part.links && /^[-+−]?(\d+|[a-z])$/i.test(textOfPart(part))) this.paragraph.add("^", this.marks);
+    if (!part.links && readsAsExponent(textOfPart(part))) this.paragraph.add("^", this.marks);
     this.writeChildren(part);
   }
 
   writeFrame({ box, frames }) {
     const id = frames && frameIdOf(box.element);
-    if (id) this.addBlock("frame", `\0${id}\0`);
+    const awaited = box.dom.loading === "lazy" ? shareableAddress(box.dom.src) : "";
+    if (id) this.addBlock("frame", `\0${id} ${awaited}\0`);
   }
 
   writeHeading(part, level) {

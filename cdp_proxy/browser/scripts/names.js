@@ -1,7 +1,9 @@
-// Accessible names, computed as Chromium computes them (https://www.w3.org/TR/accname-1.2/).
+// Accessible names, computed as Chromium computes them (https://www.w3.org/TR/accname-1.2/),
+// except that numbers are kept apart and struck text is marked.
 
 import { flatChildren, unclobbered } from "./dom.js";
 import { isNamedByContent, isValueRole, roleOf } from "./roles.js";
+import { hasSideGap, isStruckTag, readsAsExponent, struckOut } from "./spacing.js";
 import { shownValue } from "./values.js";
 import { oneLine } from "./wording.js";
 
@@ -107,19 +109,33 @@ function partName(element, naming) {
   const content = contentName(element, style, inner);
   const title = content.trim() || dom.getAttribute("alt") === "" ? null : dom.getAttribute("title");
   if (title && (tag === "img" || naming.referenced || roleOf(dom, tag))) return ` ${title} `;
-  return display === "inline" || display === "contents" ? content : ` ${content} `;
+  const marked = isStruckTag(tag) ? struckOut(content) : content;
+  return display === "inline" || display === "contents" ? marked : ` ${marked} `;
 }
 
 function contentName(element, style, naming) {
   let text = generatedText(element, "::before");
+  let previous = null;
   for (const child of flatChildren(element)) {
     if (text.length > NAME_TEXT_LIMIT) break;
-    if (child instanceof Element) text += partName(child, naming);
+    let part = "";
+    if (child instanceof Element) part = partName(child, naming);
     else if (child instanceof Text && (naming.withHidden || style.visibility === "visible")) {
-      text += inRenderedCase(child.data, style.textTransform);
+      part = inRenderedCase(child.data, style.textTransform);
     }
+    if (!part) continue;
+    if (/^\d/.test(part) && /\d/.test(text.slice(-1))) text += betweenNumbers(previous, child, part);
+    text += part;
+    previous = child;
   }
   return text + generatedText(element, "::after");
+}
+
+function betweenNumbers(previous, next, text) {
+  if (next.localName === "sup" && readsAsExponent(text)) return "^";
+  const keepsApart = (node) =>
+    node instanceof Element && hasSideGap({ tag: node.localName, style: getComputedStyle(node) });
+  return [previous, next].some(keepsApart) ? " " : "";
 }
 
 function inRenderedCase(text, transform) {

@@ -83,6 +83,12 @@ function isEditingHost(dom, tag) {
   return declared && dom.isContentEditable;
 }
 
+/** The links of an image's map, which are not rendered themselves. */
+export function areasOf(image) {
+  if (!image.useMap) return [];
+  return image.getRootNode().querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);
+}
+
 export function isControlRole(role) {
   return isNamedByContent(role) || VALUE_ROLES.has(role) || role === "audio" || role === "video";
 }

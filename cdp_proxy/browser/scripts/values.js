@@ -2,13 +2,21 @@
 
 import { unclobbered } from "./dom.js";
 
-/** Also true while a "show password" button has turned it into a text field that says what it is. */
+const PASSWORD_NAME =
+  /(pass(word|wd|phrase|code)|pwd|(^|[^a-z])pw|^pass)[^a-z]*(confirm(ation)?|again|input|field)?[^a-z]*$/i;
+const seenAsPasswords = new WeakSet();
+
+/** Also true once a "show password" button has turned it into a text field. */
 export function isPassword(element) {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
+  const { type, name, id } = element;
+  if (type === "password" || /^(disc|circle|square)$/.test(getComputedStyle(element).webkitTextSecurity)) {
+    seenAsPasswords.add(element);
+  }
   return (
-    element.type === "password" ||
+    seenAsPasswords.has(element) ||
     /\b(current|new)-password\b/i.test(element.getAttribute("autocomplete") ?? "") ||
-    /^(disc|circle|square)$/.test(getComputedStyle(element).webkitTextSecurity)
+    (type === "text" && (PASSWORD_NAME.test(name) || PASSWORD_NAME.test(id)))
   );
 }
 

@@ -1,11 +1,13 @@
 // Decides what a person can see of an element, given what was decided for its parent.
 
 import { flatContains, flatParent, unclobbered } from "./dom.js";
+import { canBeScrolledTo, openingOf, placeInOpening } from "./offscreen.js";
 
 const NEVER_RENDERED = new Set(["noscript", "title", "desc", "metadata", "defs", "symbol", "style", "script"]);
 const NATIVE_FIELDS = new Set(["input", "select", "textarea"]);
 const FRAME_TAGS = new Set(["iframe", "frame", "object", "embed"]);
 const REPLACED_TAGS = new Set([...FRAME_TAGS, ...NATIVE_FIELDS, "video", "audio", "canvas", "progress", "meter"]);
+const AWAITS_ITS_TURN = "[aria-hidden=true], [aria-live], [role=alert], [role=status], [role=tooltip], .fade, .toast";
 
 /**
  * What is known of one rendered element, or null when neither it nor anything in it is rendered.
@@ -16,6 +18,7 @@ const REPLACED_TAGS = new Set([...FRAME_TAGS, ...NATIVE_FIELDS, "video", "audio"
  * block      whether it starts a line of its own (table cells and flex items do)
  * shown      whether a person can see it; when false, something inside it may still be shown
  * concealed  not shown only because it is transparent, clipped away or off the page
+ * scrolls    whether it is a pane that can have scroll bars
  * frame      whether it can hold another document
  * parent     the box of its parent in the flat tree
  */
@@ -39,14 +42,22 @@ export function makeBox(element, parent) {
     concealed: false,
     transparent: parent !== null && parent.transparent,
     clipper: parent && parent.clipper,
+    opening: parent && parent.opening,
+    outside: parent !== null && parent.outside,
+    scrolls: false,
   };
   if (display !== "contents") {
     // Custom checkboxes and upload buttons are drawn over a native field that is itself invisible.
-    if (!NATIVE_FIELDS.has(tag) && style.opacity === "0" && !isAboutToFadeIn(box)) box.transparent = true;
+    if (!NATIVE_FIELDS.has(tag) && style.opacity === "0") {
+      if (isAboutToFadeIn(box))
+        box.opening = null; // it may slide in from the side too
+      else box.transparent = true;
+    }
     if (display !== "inline" || box.frame) findClipper(box);
+    else if (box.outside) placeInOpening(box, "static");
   }
   const visible = style.visibility === "visible";
-  box.concealed = visible && (box.transparent || box.clipper !== null);
+  box.concealed = visible && (box.transparent || box.outside || box.clipper !== null);
   box.shown = visible && !box.concealed;
   return box;
 }
@@ -56,8 +67,13 @@ function isAboutToFadeIn({ dom, style }) {
   const endsOpaque = (animation) =>
     animation.playState === "running" && Number(animation.effect.getKeyframes().at(-1)?.opacity) > 0;
   if (dom.getAnimations().some(endsOpaque)) return true;
-  const slidesIn = style.transform !== "none" && style.transitionDuration !== "0s";
-  return slidesIn && !isOutOfFlow(style.position) && dom.getBoundingClientRect().top >= innerHeight;
+  if (style.transitionDuration === "0s" || isOutOfFlow(style.position)) return false;
+  const { top, width } = dom.getBoundingClientRect();
+  if (top < innerHeight) return false;
+  if (style.transform !== "none") return true;
+  // Not the buttons that a row shows on hover, nor a message that waits for its turn.
+  const isSection = width > innerWidth / 4 && style.pointerEvents !== "none" && !dom.matches(AWAITS_ITS_TURN);
+  return isSection && /opacity|all/.test(style.transitionProperty);
 }
 
 function isOutOfFlow(position) {
@@ -69,25 +85,35 @@ function findClipper(box) {
   if (tag === "html" || tag === "body") return;
   const position = style.position;
   if (box.clipper && escapesClipper(box, position)) box.clipper = null;
-  if (box.clipper || NATIVE_FIELDS.has(tag)) return;
+  if (box.clipper) return;
+  const native = NATIVE_FIELDS.has(tag);
+  if (box.outside || (!native && (box.opening || position === "fixed"))) placeInOpening(box, position);
+  if (native) return;
   const floats = isOutOfFlow(position);
-  if (!floats && style.overflow === "visible") return;
-  const { width, height, right, bottom } = dom.getBoundingClientRect();
+  const overflow = style.overflow;
+  if (!floats && overflow === "visible") return;
+  const rectangle = dom.getBoundingClientRect();
+  const { width, height, right, bottom } = rectangle;
   const squeezed = (width <= 1 && style.overflowX !== "visible") || (height <= 1 && style.overflowY !== "visible");
-  const farOff = floats && Math.min(right + scrollX, bottom + scrollY) < -500 && !isScrolledAway(box);
+  if (squeezed && isLaidOutLater(box)) return;
+  const farOff = floats && Math.min(right + scrollX, bottom + scrollY) < -500 && !canBeScrolledTo(box, rectangle);
   if (squeezed || farOff || (floats && isCutAway(style))) box.clipper = box;
+  else if (overflow !== "visible") {
+    box.scrolls = /auto|scroll/.test(overflow);
+    if (box.outside) box.clipper = box;
+    else box.opening = openingOf(box, rectangle);
+  }
+}
+
+/** With `content-visibility: auto`, a section has no height until it is scrolled to. */
+function isLaidOutLater({ dom, style }) {
+  if (style.contentVisibility !== "auto" || style.maxHeight === "0px") return false;
+  return String(dom.computedStyleMap().get("height")) === "auto";
 }
 
 function escapesClipper({ dom, clipper }, position) {
   if (position === "fixed") return true;
   return position === "absolute" && !flatContains(clipper.element, dom.offsetParent ?? null);
-}
-
-function isScrolledAway(box) {
-  for (let outer = box.parent; outer?.parent; outer = outer.parent) {
-    if (outer.dom.scrollTop || outer.dom.scrollLeft) return true;
-  }
-  return false;
 }
 
 function isCutAway(style) {
