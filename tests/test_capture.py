@@ -79,3 +79,10 @@ def test_outside_the_temp_folder_only_our_own_file_is_replaced(tmp_path, monkeyp
     with pytest.raises(FileExists):
         files.OutputFiles().write(path, png + b"3", "image/png", overwrite=False)
     assert (tmp_path / "a.png").read_bytes() == png + b"2"
+
+
+def test_an_element_is_cut_at_the_edge_of_its_panel(open_page):
+    tab = open_page("""<div style="height:200px;overflow:auto">
+        <div id=long style="height:2500px;width:300px;background:#0f0">top</div></div>""")
+    image = picture(tab.ok("/screenshot", within="#long")).convert("RGB")
+    assert image.size == (300, 200) and image.getpixel((150, 198)) == (0, 255, 0)

@@ -1,5 +1,7 @@
 import pytest
 
+from cdp_proxy.browser.masks import is_same_when_masked
+
 FORM = """<form onsubmit="submits.push(Object.fromEntries(new FormData(this))); return false">
 <label>Name <input name=name value=old></label><input name=count type=number value=1>
 <input name=day type=date><input name=level type=range max=10><textarea name=note>old</textarea>
@@ -125,3 +127,152 @@ def test_bad_uploads(open_page, tmp_path):
     tab.fails("not_actionable", "/setFiles", {"selector": "input", "files": [str(file)] * 2})
     tab.fails("not_actionable", "/setFiles", {"selector": "button", "files": [str(file)]})
     assert tab.eval("document.querySelector('input').files.length") == 0
+
+
+def test_a_label_is_not_clicked_on_its_link(open_page):
+    box = "<input type=checkbox id={} hidden>"
+    tab = open_page(f"""<label>{box.format("a")}I <a href=#terms>accept the terms and conditions</a></label>
+        <p><label>{box.format("b")}<a href=#terms>Terms</a></label>""")
+    tab.ok("/fill", {"#a": True})
+    tab.fails("covered", "/fill", {"#b": True}, timeout=900)
+    assert tab.eval("[a.checked, b.checked, location.hash]") == [True, False, ""]
+
+
+def test_an_editor_with_a_hidden_textarea(open_page):
+    tab = open_page("""<div id=editor style="height:60px"><b class=gutter>1</b><pre id=shown>old</pre>
+        <textarea id=keys style="width:1px;height:1px;opacity:0"></textarea></div><script>
+        keys.oninput = () => { shown.textContent += keys.value; keys.value = '' }
+        keys.onkeydown = e => { if (e.key == 'Backspace' && window.all) shown.textContent = ''; window.all = e.key == 'a' }
+        </script>""")
+    for text in ("new\ntext", ""):
+        tab.ok("/fill", {"#editor": text})
+        assert tab.eval("shown.textContent") == text
+
+
+def test_design_mode(open_page):
+    tab = open_page("<p>old</p><script>document.designMode = 'on'</script>")
+    tab.ok("/fill", {"body": "new"})
+    assert tab.eval("document.body.innerText.trim()") == "new"
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        "onchange='got.push(value)'",
+        "onchange='got.push(value)' type=search",
+        "onkeyup='got.push(value)'",
+        "onkeypress='this.typed = true' onblur='this.typed ? got = [value] : value = 5'",
+    ],
+)
+def test_the_page_learns_of_the_last_field_once(open_page, attributes):
+    tab = open_page(f"<input id=f value=5 {attributes}><script>got = []</script>")
+    tab.ok("/fill", {"#f": "50"})
+    assert tab.eval("[got, document.activeElement.id]") == [["50"], "f"]
+    assert tab.eval("f.blur(), got") == ["50"]
+
+
+def test_suggestions_stay_open(open_page):
+    tab = open_page(
+        "<input id=f oninput='s.hidden = false' onblur='s.hidden = true'><p id=s hidden>Paris</p>"
+    )
+    assert "Paris" in tab.ok("/fill", {"#f": "Par"})["changed"]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "value"),
+    [
+        ("onchange='if (value > 10) value = 10'", "50"),
+        ("onblur='if (value > 10) value = 10'", "50"),
+        ("oninput='w.innerHTML = w.innerHTML'", "50"),
+        ("""oninput="if (value > 10) setTimeout(() => value = '', 150)" """, "50"),
+        ("type=number", "abc"),
+    ],
+)
+def test_a_value_that_does_not_last_leaves_the_old_one(open_page, attributes, value):
+    tab = open_page(f"<div id=w><input id=f value=5 {attributes}></div>")
+    assert tab.fails("not_actionable", "/fill", {"#f": value})["field"] == "#f"
+    assert tab.eval("f.value") == "5"
+
+
+@pytest.mark.parametrize(
+    ("shown", "text", "same"),
+    [
+        ("+1 (555) 123-4567", "5551234567", True),
+        ("1,234.50", "1234.5", True),
+        ("01/02/2027", "1/2/2027", True),
+        ("150", "50", False),
+        ("1.05", "1.5", False),
+        ("7", "007", False),
+        ("1.5", "-1.5", False),
+    ],
+)
+def test_what_a_mask_may_do(shown, text, same):
+    assert is_same_when_masked(shown, text) is same
+
+
+def dropdown(opener, on_choice="f.innerText = event.target.innerText"):
+    return f"""<div role=listbox><p role=option onclick="window.wrong = true">Active</div>{opener}
+        <div id=l role=listbox hidden onclick="l.hidden = true; {on_choice}"><p role=option>Active</div>"""
+
+
+@pytest.mark.parametrize("tag", ["div", "div aria-controls=l", "button"])
+def test_a_dropdown_uses_its_own_list(open_page, tag):
+    opener = f"<{tag} id=f role=combobox onclick='l.hidden = false'>Inactive</{tag.split()[0]}>"
+    tab = open_page(dropdown(opener))
+    tab.ok("/fill", {"#f": "Active"})
+    assert tab.eval("[f.innerText, window.wrong]") == ["Active", None]
+
+
+@pytest.mark.parametrize("shown", ["Inactive", "Not active"])
+def test_a_dropdown_that_ignores_the_choice(open_page, shown):
+    tab = open_page(dropdown(f"<div id=f role=combobox onclick='l.hidden = false'>{shown}</div>", ""))
+    assert shown in tab.fails("not_actionable", "/fill", {"#f": "Active"})["error"]
+
+
+@pytest.mark.parametrize("style", ["display:none", "opacity:0;pointer-events:none"])
+def test_a_select_behind_a_widget(open_page, style):
+    opener = f"""<select id=s style="{style}"><option>None<option value=a>Active</select>
+        <div id=f role=combobox onclick='l.hidden = false'>None</div>"""
+    tab = open_page(dropdown(opener, "s.value = window.kept = 'a'"))
+    tab.ok("/fill", {"#s": "a"})
+    assert tab.eval("window.kept") == "a"
+
+
+def test_fields_behind_a_modal(open_page):
+    tab = open_page("""<select id=s><option>a<option>b</select><input id=d type=date>
+        <div style="position:fixed;inset:0">Sure?</div>""")
+    for fields in ({"#s": "b"}, {"#d": "2027-01-01"}):
+        tab.fails("covered", "/fill", fields, timeout=800)
+    assert tab.eval("[s.value, d.value]") == ["a", ""]
+
+
+def test_input_that_would_be_lost_silently(open_page, tmp_path):
+    tab = open_page("""<input id=short maxlength=4><textarea id=note></textarea><input id=picker readonly>
+        <input id=folder type=file webkitdirectory>
+        <input id=a maxlength=1 oninput=b.focus()><input id=b maxlength=1>""")
+    tab.eval("short.focus()")
+    assert "first 4" in tab.fails("not_actionable", "/type", "abcdef")["error"]
+    tab.eval("a.focus()")
+    tab.ok("/type", "12")
+    assert "not submitted" in tab.fails("not_actionable", "/fill", {"#note": "hi"}, submit=1)["error"]
+    assert tab.eval("[note.value, a.value, b.value]") == ["hi", "1", "2"]
+    assert "/clickAt" in tab.fails("not_actionable", "/fill", {"#picker": "x"}, timeout=800)["next"]
+    (file := tmp_path / "a.txt").write_text("a")
+    upload = {"selector": "#folder", "files": [str(file)]}
+    assert "folder" in tab.fails("not_actionable", "/setFiles", upload)["error"]
+
+
+def test_clearing_an_empty_field_presses_no_key(open_page):
+    tab = open_page("<b id=tag>red</b><input id=f onkeydown='tag.hidden = true'>")
+    tab.ok("/fill", {"#f": ""})
+    assert tab.eval("tag.hidden") is False
+
+
+def test_only_an_editor_that_the_page_focused_is_never_left(open_page):
+    tab = open_page("""<input id=rename onblur="hidden = true"><input id=amount onblur="window.kept = value">
+        <script>rename.focus()</script>""")
+    tab.ok("/fill", {"#rename": "new"})
+    assert tab.eval("rename.hidden") is False
+    tab.ok("/clickAt", "#amount")
+    tab.ok("/fill", {"#amount": "7"})
+    assert tab.eval("window.kept") == "7"

@@ -191,3 +191,50 @@ def test_a_drag_that_fails_half_way_releases_the_button(open_page):
     assert tab.eval("window.held") is None
     tab.fails("not_found", "/drag", {"from": "#knob", "to": "#goal"}, timeout=1500)
     eventually(lambda: tab.eval("window.held") is False)
+
+
+def test_a_click_keeps_clear_of_controls_inside(open_page):
+    tab = open_page(f"""{LOG}<div id=card style="width:300px;display:flex">
+        <span id=title>Invoice</span><button id=delete style="flex:1">Delete</button></div>
+        <li id=item style="display:inline-block;padding:20px"><a id=link href=#>Home</a></li>""")
+    tab.ok("/clickAt", "#card")
+    tab.ok("/clickAt", "#item")
+    assert tab.eval("log") == ["title", "link"]
+
+
+def test_strokes_and_image_maps(open_page):
+    tab = open_page(f"""{LOG}<svg width=400 height=200 fill=none stroke=red stroke-width=4>
+        <circle id=ring cx=100 cy=100 r=80 /><line id=line x1=200 y1=50 x2=390 y2=50 /></svg>
+        <p style="height:2000px"></p><map name=m><area id=area coords=60,60,90,90 href=#></map>
+        <img usemap=#m width=100 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">""")
+    for name in ("ring", "line", "area"):
+        tab.ok("/clickAt", f"#{name}")
+    assert tab.eval("log") == ["ring", "line", "area"]
+
+
+def test_a_drop_is_made_or_refused(open_page):
+    zone = 'ondragover="return false" ondrop="drops.push(id)"'
+    tab = open_page(f"""<script>drops = []</script><p id=card draggable=true>Card</p><p id=plain>Plain</p>
+        <div style="position:relative"><p id=under {zone}>Under</p>
+        <div id=trash style="position:absolute;inset:0" {zone}></div></div>
+        <p style="height:3000px"></p><p id=far {zone}>Far</p>""")
+    tab.fails("covered", "/drag", {"from": "#card", "to": "#under"}, timeout=900)
+    tab.fails("not_actionable", "/drag", {"from": "#card", "to": "#plain"})
+    tab.ok("/drag", {"from": "#card", "to": "#far"})
+    assert tab.eval("drops") == ["far"]
+
+
+def test_a_drag_rests_at_its_goal(open_page):
+    tab = open_page("""<p id=a>A</p><p id=b>B</p><p id=c>C</p><script>
+        onmousemove = e => { if (e.target != window.over) { window.over = e.target; window.since = e.timeStamp } }
+        onmouseup = e => { if (e.timeStamp - since > 200) over.after(a) }</script>""")
+    tab.ok("/drag", {"from": "#a", "to": "#c"})
+    assert tab.eval("c.nextElementSibling.id") == "a"
+
+
+def test_scrolling_passes_over_a_textarea_at_the_centre(open_page):
+    lines = "x\n" * 200
+    tab = open_page(f"""<!doctype html><body style="margin:0"><main id=panel style="height:100vh;overflow:auto">
+        <textarea id=note style="width:90%;height:90vh">{lines}</textarea><p style="height:4000px"></main>""")
+    tab.ok("/scroll", y=500, waitMs=0)
+    assert tab.eval("[panel.scrollTop, note.scrollTop]") == [500, 0]

@@ -20,7 +20,7 @@ def problem_error(answer: Json | None) -> ProxyError:
     if answer is None:
         return StaleRef("The element left the page while it was being used.")
     kind = Covered if answer.get("covered") else NotFound if answer.get("missing") else NotActionable
-    return kind(answer["problem"])
+    return kind(answer["problem"], next=answer["next"]) if answer.get("next") else kind(answer["problem"])
 
 
 @dataclass

@@ -18,11 +18,15 @@ def key_commands(events: list[Json]) -> list[Command]:
     return [("Input.dispatchKeyEvent", event) for event in events]
 
 
-def _strokes_for(text: str) -> Iterator[list[Command]]:
+def strokes_for(text: str) -> Iterator[list[Command]]:
     """What no key makes is committed as an input method would, whole, so that emoji sequences stay joined."""
     for match in _KEY_OR_OTHER_TEXT.finditer(text):
         key = KEYS.get(_CONTROL_KEYS.get(match[0], match[0]))
         yield key_commands(stroke(key)) if key else [("Input.insertText", {"text": match[0]})]
+
+
+def length_in_page(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 async def _focus(tab: Tab) -> tuple[Frame, Json]:
@@ -69,9 +73,22 @@ async def type_text(tab: Tab, text: str) -> None:
         if target["refusal"]:
             raise NotActionable(f"{target['what']} {target['refusal']}.")
         changes = frame.document.changes
-        await _send(tab, frame, list(_strokes_for(text)), witnessed=True)
-    must_show = target["showsText"] and not target["hasSelection"] and not _CONTROL_KEYS.keys() & set(text)
-    if must_show and not tab.session.obstacle and not frame.navigating:
-        unchanged = await frame.call("readField", target["id"]) == target["value"]
-        if unchanged and frame.document.changes == changes:
+        await _send(tab, frame, list(strokes_for(text)), witnessed=True)
+    shows = target["showsText"] and not _CONTROL_KEYS.keys() & set(text)
+    if shows and not tab.session.obstacle and not frame.navigating:
+        value = await frame.call("readField", target["id"])
+        await _require_room(frame, target, text, value)
+        if value == target["value"] and not target["hasSelection"] and frame.document.changes == changes:
             raise NotActionable(f"{target['what']} rejected the text: its value is unchanged.")
+
+
+async def _require_room(frame: Frame, target: Json, text: str, value: str | None) -> None:
+    """Known only afterwards: the boxes of a one-time code pass the focus on as they fill."""
+    limit = target["maxLength"]
+    if limit < 0 or value is None or length_in_page(value) < limit:
+        return
+    room = max(limit - length_in_page(target["value"]) + target["selected"], 0)
+    if length_in_page(text) > room and await frame.call("hasTheFocus", target["id"]):
+        raise NotActionable(
+            f"{target['what']} takes at most {limit} characters, so only the first {room} were typed."
+        )

@@ -1,4 +1,4 @@
-"""Real mouse input: aiming through frames, clicking, hovering and dragging."""
+"""Real mouse input: aiming through frames, clicking and hovering."""
 
 import asyncio
 import contextlib
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cdp_proxy.browser.actionable import TWO_FRAMES, Search, problem_error
-from cdp_proxy.browser.delivery import Command, deliver, ready_for_input, send_input, witness_in
+from cdp_proxy.browser.delivery import Command, deliver, ready_for_input, witness_in
 from cdp_proxy.browser.frames import Frame
 from cdp_proxy.browser.keys import MODIFIER_BITS, SHORTCUT_MODIFIER
 from cdp_proxy.browser.locators import Element
@@ -20,7 +20,6 @@ Point = tuple[float, float]
 
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
 _BACKGROUND_TAB_KEY = MODIFIER_BITS[SHORTCUT_MODIFIER]
-_DRAG_STEPS = 6
 
 
 @dataclass(frozen=True)
@@ -35,17 +34,19 @@ class Aim:
         return {"x": round(self.top[0]), "y": round(self.top[1])}
 
 
-def _event(kind: str, point: Point, **params: object) -> Command:
+def mouse_event(kind: str, point: Point, **params: object) -> Command:
     return "Input.dispatchMouseEvent", {"type": kind, "x": point[0], "y": point[1], **params}
 
 
 def _click_events(point: Point, button: Button, count: int, opens_tab: bool) -> list[Command]:
     """With the modifier, a link's new tab opens behind the person's. Other clicks would be changed by it."""
     keys = {"button": button, "modifiers": _BACKGROUND_TAB_KEY if opens_tab and button == "left" else 0}
-    events = [_event("mouseMoved", point)]
+    events = [mouse_event("mouseMoved", point)]
     for number in range(1, count + 1):
-        events.append(_event("mousePressed", point, clickCount=number, buttons=_BUTTON_BITS[button], **keys))
-        events.append(_event("mouseReleased", point, clickCount=number, **keys))
+        events.append(
+            mouse_event("mousePressed", point, clickCount=number, buttons=_BUTTON_BITS[button], **keys)
+        )
+        events.append(mouse_event("mouseReleased", point, clickCount=number, **keys))
     return events
 
 
@@ -92,13 +93,13 @@ class _Aimer:
 
 
 @contextlib.contextmanager
-def _aiming(search: Search, kind: str) -> Iterator[_Aimer]:
+def aiming(search: Search, kind: str) -> Iterator[_Aimer]:
     with contextlib.ExitStack() as witnesses:
         yield _Aimer(search, kind, witnesses)
 
 
 async def _land(search: Search, kind: str, button: Button = "left", count: int = 0) -> Aim:
-    with _aiming(search, kind) as aimer:
+    with aiming(search, kind) as aimer:
         while True:
             aim = await aimer.aim()
             events = _click_events(aim.local, button, count, aim.facts["opensTab"])
@@ -135,7 +136,7 @@ async def click_point(tab: Tab, frame: Frame, point: Point) -> list[Frame]:
         with witness_in(frame):
             found = await frame.call("aimAtPoint", [child.id for child in frame.children], *point)
             if "viewport" in found:
-                raise _outside(point, found["viewport"])
+                raise outside_viewport(point, found["viewport"])
             inner = found.get("inner")
             child = inner and tab.frames.get(inner["frameId"])
             if not child:
@@ -157,57 +158,5 @@ async def outwards(frame: Frame, point: Point) -> Point:
     return point
 
 
-async def drag(tab: Tab, start: Search | Point, end: Search | Point) -> tuple[Point, Point]:
-    """The button is released however this ends."""
-    main = tab.frames.main
-    await ready_for_input(tab, main)
-    await _destination(tab, end)  # a wrong one is found out before anything is pressed
-    if isinstance(start, Search):
-        with _aiming(start, "press") as aimer:
-            aim = await aimer.aim()
-        origin = aim.top
-    else:
-        origin = await _destination(tab, start)
-    held = {"button": "left", "buttons": 1}
-    at = origin
-
-    async def move_to(point: Point) -> None:
-        nonlocal at
-        at = point
-        if not await send_input(tab, tab.session, [_event("mouseMoved", point, **held)]):
-            tab.check()
-
-    try:
-        await send_input(
-            tab, tab.session, [_event("mouseMoved", at), _event("mousePressed", at, clickCount=1, **held)]
-        )
-        goal = await _destination(tab, end)
-        for step in range(1, _DRAG_STEPS + 1):
-            share = step / _DRAG_STEPS
-            await move_to(
-                (origin[0] + (goal[0] - origin[0]) * share, origin[1] + (goal[1] - origin[1]) * share)
-            )
-        await move_to(goal)  # a drop target takes the drop only after a second move over it
-    except BaseException:
-        method, params = _event("mouseReleased", at, button="left", clickCount=1)
-        tab.session.post("Input.cancelDragging")
-        tab.session.post(method, **params)
-        raise
-    await send_input(tab, tab.session, [_event("mouseReleased", at, button="left", clickCount=1)])
-    return origin, goal
-
-
-async def _destination(tab: Tab, place: Search | Point) -> Point:
-    if isinstance(place, Search):
-        element, box = await place.ask("boundsOf")
-        return await outwards(
-            element.frame, ((box["left"] + box["right"]) / 2, (box["top"] + box["bottom"]) / 2)
-        )
-    viewport = await tab.frames.main.call("viewportSize")
-    if not (0 <= place[0] < viewport[0] and 0 <= place[1] < viewport[1]):
-        raise _outside(place, viewport)
-    return place
-
-
-def _outside(point: Point, viewport: list[int]) -> BadRequest:
+def outside_viewport(point: Point, viewport: list[int]) -> BadRequest:
     return BadRequest(f"({point[0]:g}, {point[1]:g}) is outside the {viewport[0]}x{viewport[1]} viewport.")

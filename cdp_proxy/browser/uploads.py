@@ -38,5 +38,10 @@ async def _give(session: Session, node: Json, multiple: bool, paths: list[str]) 
         raise NotActionable(f"This input takes one file, not {len(paths)}.")
     if session.obstacle:
         raise session.obstacle.copy()
+    described = await session.send("DOM.describeNode", **node)
+    if "webkitdirectory" in described["node"].get("attributes", [])[::2]:
+        raise NotActionable(
+            "This input takes a folder, not files.", next="Look for the page's input for single files."
+        )
     with contextlib.suppress(DialogOpen):  # raised by the page's handler, so the files have arrived
         await session.send("DOM.setFileInputFiles", files=paths, **node)

@@ -6,10 +6,12 @@ import contextlib
 from pydantic import Field
 
 from cdp_proxy.browser import forms, keyboard
+from cdp_proxy.browser.filled import Filled
 from cdp_proxy.browser.keys import parse_keys
+from cdp_proxy.browser.text_fields import catch_late_reset
 from cdp_proxy.browser.uploads import set_files
 from cdp_proxy.connection.link import Json
-from cdp_proxy.errors import DocumentGone, NotActionable
+from cdp_proxy.errors import DocumentGone
 from cdp_proxy.operations.acting import ActionParams, act
 from cdp_proxy.operations.call import Call
 from cdp_proxy.operations.files import existing_file
@@ -28,32 +30,29 @@ class FillParams(ActionParams):
 @operation("fill", Needs.FRAME, body="fields", reports_wall=True)
 async def fill(call: Call, params: FillParams) -> Json:
     """Replaces the values of inputs, editors, selects and checkboxes, in order, and reads each back."""
-    done: dict[str, forms.Filled] = {}
+    done: dict[str, Filled] = {}
 
     async def perform() -> Json:
         for locator, value in params.fields.items():
             call.error_details = {"field": locator, "filled": len(done)}
-            done[locator] = await forms.fill(call.search(locator), value)
+            last = len(done) == len(params.fields) - 1
+            done[locator] = await forms.fill(call.search(locator), value, last)
         for locator, filled in list(done.items())[:-1]:
             call.error_details = {"field": locator, "filled": len(done)}
             with contextlib.suppress(DocumentGone):  # the last field has sent the form
                 await forms.confirm(call.search(locator), params.fields[locator], filled)
         if params.submit:
-            await _submit(call, list(done.values()))
+            call.error_details = {"filled": len(done)}
+            await forms.submit(call.tab, list(done.values()))
         reformatted = {locator: each.reformatted for locator, each in done.items() if each.reformatted}
         return {"filled": len(done)} | ({"reformatted": reformatted} if reformatted else {})
 
-    return await act(call, params, perform)
-
-
-async def _submit(call: Call, done: list[forms.Filled]) -> None:
-    """In a one-line field where there is one: elsewhere Enter would add a line, or open a list."""
-    field = next((each for each in reversed(done) if each.facts["singleLine"]), done[-1]).field
-    if not await field.frame.call("focusField", field.id):
-        raise NotActionable(
-            "The fields were filled, but none takes the focus for Enter.", next="Click the button."
-        )
-    await keyboard.press(call.tab, parse_keys("Enter"))
+    reply = await act(call, params, perform)
+    if params.changes and not params.submit:  # afterwards, so that one wait serves both
+        for earlier, (locator, filled) in enumerate(done.items()):
+            call.error_details = reply | {"field": locator, "filled": earlier}
+            await catch_late_reset(call.tab, filled)
+    return reply
 
 
 class TypeParams(ActionParams):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from cdp_proxy.browser import mouse
+from cdp_proxy.browser import dragging, mouse
 from cdp_proxy.browser.actionable import problem_error
 from cdp_proxy.connection.link import Json
 from cdp_proxy.operations.acting import LOCATOR, ActionParams, act
@@ -96,7 +96,7 @@ async def drag(call: Call, params: DragParams) -> Json:
 
     async def perform() -> Json:
         places = [call.search(each) if isinstance(each, str) else each for each in (params.start, params.to)]
-        start, end = ([round(x), round(y)] for x, y in await mouse.drag(call.tab, *places))
+        start, end = ([round(x), round(y)] for x, y in await dragging.drag(call.tab, *places))
         return {"dragged": True, "from": start, "to": end}
 
     return await act(call, params, perform)

@@ -2,17 +2,20 @@
 
 import { wasJustRestyled, watchShadowTreesAround } from "./changes.js";
 import { describe } from "./describe.js";
-import { flatContains, flatParent, unclobbered } from "./dom.js";
+import { flatChildren, flatContains, flatParent, unclobbered } from "./dom.js";
 import { elementOf, frameElementOf } from "./elements.js";
 import { elementAt, frameAt, isFrameOnTop, isInViewport, pointOutsideFrame } from "./geometry.js";
 import { nameOf } from "./names.js";
-import { isControlRole, roleOf } from "./roles.js";
+import { isCheckableRole, isControlRole, isValueRole, roleOf } from "./roles.js";
+import { drawnBy, pointsOn, rectanglesOf, sparePointsOn, unclippedPart } from "./surfaces.js";
 import { callWitness } from "./witness.js";
 import { oneLine } from "./wording.js";
 
-const SPOTS = [0.5, 0.2, 0.8];
 const MOVING_PROPERTY = /^(transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height)/;
 const HOLDS_OTHER_CONTENT = "iframe, frame, embed, object";
+
+/** Fields that have the focus, if they do, from us and not from the page. */
+export const enteredByUs = new WeakSet();
 
 export function nearest(element, test) {
   while (element && !test(element)) element = flatParent(element);
@@ -25,27 +28,6 @@ export function isDisabled(element) {
   const control = element instanceof HTMLLabelElement ? element.control : nearest(element, isControlElement);
   const off = (outer) => unclobbered(outer).matches("[aria-disabled=true]");
   return Boolean(unclobbered(control ?? element).matches(":disabled") || nearest(element, off));
-}
-
-function rectanglesOf(element) {
-  const filled = (rectangles) => [...rectangles].filter(({ width, height }) => width > 0 && height > 0);
-  const own = filled(unclobbered(element).getClientRects());
-  if (own.length) return own;
-  const content = new Range();
-  content.selectNodeContents(unclobbered(element).shadowRoot ?? element);
-  return getComputedStyle(element).overflow === "visible" ? filled(content.getClientRects()) : [];
-}
-
-function* pointsOn(rectangles) {
-  for (const across of SPOTS) {
-    for (const down of SPOTS) {
-      for (const rectangle of rectangles.slice(0, 4)) {
-        const [left, top] = [Math.max(rectangle.left, 0), Math.max(rectangle.top, 0)];
-        const [right, bottom] = [Math.min(rectangle.right, innerWidth), Math.min(rectangle.bottom, innerHeight)];
-        if (right > left && bottom > top) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
-      }
-    }
-  }
 }
 
 /** Whether a person who clicked on `hit` would take it for a click on `element`. */
@@ -63,14 +45,59 @@ function standsFor(hit, element) {
   return Boolean(seeThrough && holdsInput) && hit !== dom.parentNode && flatContains(flatParent(element), hit);
 }
 
-function reachablePoint(element) {
+/** The control that would take a click on `hit` for itself, before it reached `element`. */
+function controlBetween(hit, element) {
+  const arrived = (outer) => flatContains(outer, element) || (outer instanceof HTMLLabelElement && outer.control === element);
+  const takesClicks = (outer) =>
+    isControlElement(outer) || unclobbered(outer).hasAttribute("onclick") || (outer instanceof HTMLLabelElement && outer.control);
+  const first = nearest(hit, (outer) => arrived(outer) || takesClicks(outer));
+  return !first || arrived(first) || (element instanceof HTMLLabelElement && element.control === first) ? null : first;
+}
+
+function showsOnly(node, control) {
+  if (node instanceof Text) return !node.data.trim();
+  if (node === control || !(node instanceof Element) || getComputedStyle(node).display === "none") return true;
+  if (!flatContains(node, control) && (isControlElement(node) || node instanceof HTMLImageElement)) return false;
+  return flatChildren(node).every((child) => showsOnly(child, control));
+}
+
+/** With `pressing`, a point on another control is taken only if the element is no more than its wrapper. */
+function reachablePoint(element, pressing) {
+  const toggles = element instanceof HTMLLabelElement || isCheckableRole(roleOf(unclobbered(element)));
+  const taken = [];
   let cover = null;
-  for (const point of pointsOn(rectanglesOf(element))) {
-    const hit = elementAt(point.x, point.y);
-    if (hit && standsFor(hit, element)) return { point, hit };
-    cover ??= hit;
+  function* candidates() {
+    yield* pointsOn(element);
+    if (taken.length) yield* sparePointsOn(element);
   }
-  return { cover };
+  for (const point of candidates()) {
+    const hit = elementAt(point.x, point.y);
+    if (!hit || !standsFor(hit, element)) {
+      cover ??= hit;
+      continue;
+    }
+    const control = pressing && controlBetween(hit, element);
+    if (!control) return { point, hit };
+    const role = roleOf(unclobbered(control));
+    const barred = toggles && role === "link";
+    if (!barred && showsOnly(element, control)) return { point, hit };
+    taken.push({ point, hit, control, barred, harmless: isValueRole(role) });
+  }
+  const sole = !cover && taken.every(({ control, barred }) => !barred && control === taken[0].control);
+  return (sole ? taken[0] : taken.find(({ harmless }) => harmless)) ?? { cover: cover ?? taken[0]?.control };
+}
+
+/** Scrolls only if it has to. Gives `{point, hit}`, or else the `cover` if there is one. */
+export function bringWithinReach(element, pressing = false, recentre = false) {
+  let found = recentre ? {} : reachablePoint(element, pressing);
+  const scrolled = !found.point;
+  for (const block of ["center", "end", "start"]) {
+    if (found.point) break;
+    unclobbered(drawnBy(element)).scrollIntoView({ block, inline: "center", behavior: "instant" });
+    const next = reachablePoint(element, pressing);
+    found = next.point || !found.cover ? next : found;
+  }
+  return { ...found, scrolled };
 }
 
 /** A styled checkbox is hidden, and clicked through its label. */
@@ -108,16 +135,20 @@ export function summaryOf(element) {
   return { tag: dom.tagName, text: oneLine(written || nameOf(element) || "").slice(0, 100) };
 }
 
-function whyUnreachable(element, cover) {
+export function whyUnreachable(element, cover) {
   const what = describe(element);
   const style = getComputedStyle(element);
-  if (style.visibility !== "visible" || (style.display !== "contents" && !unclobbered(element).checkVisibility())) {
+  if (style.visibility !== "visible" || (style.display !== "contents" && !unclobbered(drawnBy(element)).checkVisibility())) {
     return { problem: `${what} is hidden.` };
   }
   if (!rectanglesOf(element).length) return { problem: `${what} has zero size.` };
   if (!cover) return { problem: `${what} is outside the viewport, and scrolling does not bring it in.` };
   if (style.pointerEvents === "none" && flatContains(cover, element)) {
     return { problem: `${what} takes no mouse input (pointer-events: none).` };
+  }
+  if (flatContains(element, cover)) {
+    const problem = `A click anywhere on ${what} would go to another control in it, such as ${describe(cover)}.`;
+    return { problem, covered: true, next: "Name the control that you mean, or use /click." };
   }
   return { problem: `${what} is covered by ${describeCover(cover, element)}.`, covered: true };
 }
@@ -138,23 +169,17 @@ export function aimAt(id, kind, recentre) {
     return { problem: `${describe(named)} is in a native list; choose it with /fill on its select.`, final: true };
   }
   const element = surfaceOf(named);
-  let found = recentre ? {} : reachablePoint(element);
-  const scrolled = !found.point;
-  for (const block of ["center", "end", "start"]) {
-    if (found.point) break;
-    unclobbered(element).scrollIntoView({ block, inline: "center", behavior: "instant" });
-    const next = reachablePoint(element);
-    found = next.point || !found.cover ? next : found;
-  }
+  const found = bringWithinReach(element, kind === "press", recentre);
   if (!found.point) return whyUnreachable(element, found.cover);
   const witnessed = !unclobbered(found.hit).matches(HOLDS_OTHER_CONTENT);
   if (witnessed) callWitness(kind, [element, found.hit]);
+  if (kind === "press") enteredByUs.add(found.hit);
   watchShadowTreesAround(element);
   const motion = motionOf(element);
   return {
     ...found.point,
     ...summaryOf(named),
-    motion: motion === "none" && scrolled ? "possible" : motion,
+    motion: motion === "none" && found.scrolled ? "possible" : motion,
     opensTab: opensAnotherTab(found.hit),
     witnessed,
   };
@@ -185,16 +210,16 @@ export function aimAtPoint(frameIds, x, y) {
   };
 }
 
-/** Where an element is once scrolled into view, covered or not. */
+/** Where an element is once scrolled into view, covered or not, less what a panel or frame cuts off. */
 export function boundsOf(id) {
   const element = elementOf(id);
   if (!element) return null;
   if (!rectanglesOf(element).length) return whyUnreachable(element, null);
   const dom = unclobbered(element);
-  dom.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  unclobbered(drawnBy(element)).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const own = dom.getBoundingClientRect();
-  const { left, top, right, bottom } = own.width && own.height ? own : rectanglesOf(element)[0];
-  return { left, top, right, bottom };
+  const part = unclippedPart(element, own.width && own.height ? own : rectanglesOf(element)[0]);
+  return part.right > part.left && part.bottom > part.top ? part : whyUnreachable(element, null);
 }
 
 export function prepareScriptClick(id) {

@@ -1,9 +1,11 @@
 // Scrolls whatever a person's wheel would: the window, or the panel that an app scrolls in its place.
 
 import { nearest } from "./aim.js";
-import { flatChildren, unclobbered } from "./dom.js";
+import { flatChildren, flatParent, unclobbered } from "./dom.js";
 import { elementOf, frameIdOf, idOf } from "./elements.js";
 import { elementAt } from "./geometry.js";
+
+const SLACK = 40; // px of overflow that a layout has by accident
 
 const windowScroller = () =>
   Reflect.get(Document.prototype, "scrollingElement", document) ??
@@ -37,8 +39,13 @@ function mainScroller() {
   const locked = [page, ...Document.prototype.getElementsByTagName.call(document, "body")].some(
     (element) => getComputedStyle(element).overflowY === "hidden",
   );
-  if (roomToScroll(page) > 40 && !locked) return page;
-  const central = nearest(elementAt(innerWidth / 2, innerHeight / 2), (each) => each !== page && isPanel(each));
+  if (roomToScroll(page) > SLACK && !locked) return page;
+  // The outermost: a textarea or a list that happens to lie at the centre is not the app's panel.
+  let central = null;
+  for (let outer = elementAt(innerWidth / 2, innerHeight / 2); outer && outer !== page; outer = flatParent(outer)) {
+    if (isPanel(outer) && (!central || roomToScroll(outer) > SLACK)) central = outer;
+    if (central && getComputedStyle(outer).position === "fixed") break;
+  }
   return central ?? largestPanelIn(page) ?? page;
 }
 

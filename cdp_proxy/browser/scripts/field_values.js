@@ -1,0 +1,56 @@
+// Reads a field back, also when a re-render has put another element in its place.
+
+import { flatChildren, unclobbered } from "./dom.js";
+import { elementOf } from "./elements.js";
+import { editorAround, kindOfField } from "./field_kinds.js";
+import { nameOf } from "./names.js";
+
+const EDITOR_FURNITURE = /gutter|line-?number|measure|placeholder/i;
+const MOST_REMEMBERED = 200;
+const pastOfFields = new Map();
+
+const likenessOf = (field) =>
+  JSON.stringify([nameOf(field), ...["id", "name", "type"].map((name) => field.getAttribute(name))]);
+
+export function rememberField(id) {
+  const field = elementOf(id);
+  const [root, tag] = [field.getRootNode(), CSS.escape(field.localName)];
+  const peers = () => (root === document ? Document : DocumentFragment).prototype.querySelectorAll.call(root, tag);
+  pastOfFields.set(id, { field, peers, before: peers(), likeness: likenessOf(field) });
+  if (pastOfFields.size > MOST_REMEMBERED) pastOfFields.delete(pastOfFields.keys().next().value);
+}
+
+/** The field, or the new one just like it that has replaced it. */
+export function fieldOrSuccessor(id) {
+  const past = pastOfFields.get(id);
+  if (elementOf(id) || !past) return elementOf(id);
+  const [before, now] = [new Set(past.before), [...past.peers()]];
+  const alike = now.filter((each) => each.isConnected && !before.has(each) && likenessOf(each) === past.likeness);
+  const inItsPlace = now[[...before].indexOf(past.field)];
+  return alike.length === 1 ? alike[0] : (alike.find((each) => each === inItsPlace) ?? null);
+}
+
+function drawnText(node, skips) {
+  if (node instanceof Text) return node.data;
+  if (!(node instanceof Element)) return "";
+  const { display, visibility } = getComputedStyle(node);
+  if (display === "none" || visibility === "hidden" || skips(unclobbered(node))) return "";
+  if (node instanceof HTMLImageElement) return node.alt;
+  const inner = flatChildren(node)
+    .map((child) => drawnText(child, skips))
+    .join("");
+  return node.localName !== "br" && display.startsWith("inline") ? inner : `\n${inner}\n`;
+}
+
+export function readField(id) {
+  const field = fieldOrSuccessor(id);
+  if (!field) return null;
+  const kind = kindOfField(field);
+  if (kind === "select") return [...field.selectedOptions].map((option) => option.index);
+  if (kind === "toggle") return field instanceof HTMLInputElement ? field.checked : field.ariaChecked === "true";
+  const editor = editorAround(field);
+  if (editor) return drawnText(editor, (dom) => dom === field || EDITOR_FURNITURE.test(dom.getAttribute("class")));
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  if (kind === "dropdown") return drawnText(field, (dom) => dom.getAttribute("role") === "listbox");
+  return drawnText(field, (dom) => dom.getAttribute("contenteditable") === "false");
+}
