@@ -8,10 +8,10 @@ const ROW_ROLES = /^(row|rowgroup|grid|table)$/;
 
 /** The opening through which the content of a box that hides its overflow is seen, or null. */
 export function openingOf(box, rectangle) {
-  const { dom, style } = box;
+  const { dom, style, scrolls } = box;
+  if (scrolls) return null;
   const across = /hidden|clip/.test(style.overflowX);
   const down = /hidden|clip/.test(style.overflowY) && rectangle.height < 0.9 * innerHeight;
-  if (/auto|scroll/.test(style.overflowX)) return null;
   if ((!across && !down) || SCROLLED_BY_SCRIPT.test(dom.getAttribute("class") ?? "")) return null;
   return { owner: box, rectangle, across, down, depth: SLIDE_DEPTH };
 }
