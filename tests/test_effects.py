@@ -138,3 +138,15 @@ def test_pause_stops_a_batch_at_its_next_step(api, open_page, site):
         assert tab.fails("paused", "/batch", steps)["results"] == [{"value": 1}]
     finally:
         api.ok("/resume", "")
+
+
+def test_a_password_sent_by_get_is_masked_in_the_address(open_page):
+    tab = open_page(
+        "<title>Log in</title><form><input type=password name=password><input name=bypass value=1><button>Go"
+    )
+    tab.ok("/requests")
+    assert tab.ok("/fill", {"input": "hunter2"}, submit=1)["navigated"]["url"].endswith(
+        "?password=***&bypass=1"
+    )
+    for path in ("/info", "/snapshot", "/read", "/ready", "/requests"):
+        assert "hunter2" not in tab.request(path).text, path

@@ -3,6 +3,7 @@
 import contextlib
 from time import monotonic
 
+from cdp_proxy.browser.addresses import without_passwords
 from cdp_proxy.browser.changes import Baseline, changed_since
 from cdp_proxy.browser.frames import Stage
 from cdp_proxy.browser.navigation import reach
@@ -75,7 +76,7 @@ class Effects:
         tab, main = self._tab, self._tab.frames.main
         reply: Json = {}
         if main.document is not self._document or main.url != self._url:
-            reply["navigated"] = {"url": main.url}
+            reply["navigated"] = {"url": without_passwords(main.url)}
             if main.document is not self._document and main.document.status:
                 reply["navigated"]["status"] = main.document.status
             if main.document.unreachable and main.document.status < 400:

@@ -4,6 +4,7 @@ import base64
 import itertools
 from collections import deque
 
+from cdp_proxy.browser.addresses import without_passwords
 from cdp_proxy.browser.frames import describe_exception
 from cdp_proxy.browser.sessions import SessionGroup
 from cdp_proxy.browser.traffic import Traffic
@@ -106,7 +107,7 @@ class RequestRecorder:
         entry = {
             "id": f"r{self.total}",
             "method": request["method"],
-            "url": request["url"][:_LONGEST_TEXT],
+            "url": without_passwords(request["url"][:_LONGEST_TEXT]),
             "type": event.get("type", "Other").lower(),
         }
         self._by_request[event["requestId"]] = (

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from cdp_proxy.browser.addresses import without_passwords
 from cdp_proxy.browser.frames import Stage
 from cdp_proxy.browser.navigation import reach, require_reached
 from cdp_proxy.browser.waiting import within
@@ -55,4 +56,4 @@ class ReadyParams(Patient, TabParams):
 async def ready(call: Call, params: ReadyParams) -> Json:
     """Waits until the tab shows content. A challenge, a block or an origin error is a 409 that names it."""
     state = await require_content(call, params.grace)
-    return {"ready": True, "url": state.url, "status": state.status}
+    return {"ready": True, "url": without_passwords(state.url), "status": state.status}

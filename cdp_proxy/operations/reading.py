@@ -5,6 +5,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from cdp_proxy.browser.addresses import without_passwords
 from cdp_proxy.browser.markdown import Reading, Scope, read_page
 from cdp_proxy.browser.settling import settled
 from cdp_proxy.errors import DocumentGone
@@ -66,7 +67,7 @@ async def read_content(call: Call, options: ReadOptions, grace_ms: int) -> tuple
 
 def present(reading: Reading, status: int, options: ReadOptions) -> str:
     body = _selection(reading, options)
-    fields = [("Title", reading.title), ("URL", reading.url)]
+    fields = [("Title", reading.title), ("URL", without_passwords(reading.url))]
     fields += [("Note", note) for note in _notes(reading, status, options, body)]
     header = "".join(f"{name}: {_one_line(value)}\n" for name, value in fields if value)
     return cut(f"{header}\n{body}", options.offset, options.limit)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from cdp_proxy.browser.addresses import without_passwords
 from cdp_proxy.browser.lines import fitting
 from cdp_proxy.browser.markdown import read_page
 from cdp_proxy.browser.navigation import require_reached
@@ -47,7 +48,7 @@ async def snapshot(call: Call, params: SnapshotParams) -> Text:
         root = await call.search(params.within).find()
         page = await look_at_frame(root.frame, replace(look, root_id=root.id))
 
-    head = [] if params.diff or params.within else [_page_line(page.title, call.frame.url)]
+    head = [] if params.diff or params.within else [_page_line(page.title, without_passwords(call.frame.url))]
     head += await _warnings(call)
     lines = [line.written(call.tab.record.refs) for line in page.lines]
     body = [*lines, *(f"gone: {text}" for text in page.gone)]

@@ -4,6 +4,7 @@ import asyncio
 
 from pydantic import Field
 
+from cdp_proxy.browser.addresses import without_passwords
 from cdp_proxy.browser.waiting import within
 from cdp_proxy.connection.link import Json
 from cdp_proxy.errors import BadRequest, Busy, CommandRefused
@@ -26,7 +27,12 @@ async def targets(call: Call, params: Params) -> list[Json]:
             facts = {"targetId": info["targetId"], "type": info["type"], "title": info["title"]}
             managed = bool(record and record.managed)
             listed.append(
-                {**facts, "url": info["url"][:_LONGEST_LISTED_URL], "managed": managed, "agent": agent}
+                {
+                    **facts,
+                    "url": without_passwords(info["url"][:_LONGEST_LISTED_URL]),
+                    "managed": managed,
+                    "agent": agent,
+                }
             )
     return listed
 
@@ -77,7 +83,7 @@ async def info(call: Call, params: TabParams) -> Json:
     state = await call.look()
     return {
         "title": state.title,
-        "url": state.url,
+        "url": without_passwords(state.url),
         "ready": state.ready_state,
         "readyState": state.ready_state,
     }

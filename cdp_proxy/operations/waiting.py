@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from pydantic import Field, model_validator
 
+from cdp_proxy.browser.addresses import without_passwords
 from cdp_proxy.browser.child_frames import ask_child
 from cdp_proxy.browser.evaluation import evaluate
 from cdp_proxy.browser.locator_syntax import parse_locator
@@ -69,14 +70,16 @@ async def wait(call: Call, params: WaitParams) -> Json:
 
     with tab.traffic.watching.held() if params.idle else contextlib.nullcontext():
         if await within(call.seconds_left, until_met()):
-            return {"ok": True, "url": tab.frames.main.url}
+            return {"ok": True, "url": without_passwords(tab.frames.main.url)}
     await within(_TIME_TO_DESCRIBE, _describe_page(call, unmet))
     wanted = ", ".join(
         f"{name}={str(value)[:200]!r}" for name in CONDITIONS if (value := getattr(params, name))
     )
     shown = f" The page shows: {unmet.pop('shows')}" if "shows" in unmet else ""
     raise Timeout(
-        f"{wanted} did not hold within {params.timeout} ms.{shown}", url=tab.frames.main.url, **unmet
+        f"{wanted} did not hold within {params.timeout} ms.{shown}",
+        url=without_passwords(tab.frames.main.url),
+        **unmet,
     )
 
 
