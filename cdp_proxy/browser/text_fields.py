@@ -19,8 +19,8 @@ _WINDOWED_EDITOR_SHOWS = 200  # characters; code editors render only the lines i
 _MOST_RETYPED = 200
 _LATE_RESET = 0.25
 _NUMBER = re.compile(r"\s*([-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?\s*)?")
-# As around the text of an on-screen keyboard: many pages read a field only when a key comes up.
-_KEY_DOWN, _KEY_UP = key_commands([{"type": kind, "key": "Unidentified"} for kind in ("rawKeyDown", "keyUp")])
+# Many pages read a field only when a key comes up.
+_KEY_UP = key_commands([{"type": "keyUp", "key": "Unidentified"}])
 
 
 async def replace_text(tab: Tab, field: Element, facts: Json, text: str, last: bool) -> Filled:
@@ -43,12 +43,12 @@ async def replace_text(tab: Tab, field: Element, facts: Json, text: str, last: b
         return filled
     if text or facts["value"]:  # in an empty field, Backspace may remove the tag before it
         await send_input(tab, field.frame.session, _replacing(text))
-    wrong = await _commit(tab, filled, last)
+    wrong = await _commit(tab, filled, text, last)
     retypable = facts["singleLine"] and 0 < len(text) <= _MOST_RETYPED and "\t" not in text
     if wrong in ("", facts["value"]) and retypable and await _select_again(tab, filled):
         for commands in [*([_keys("Backspace")] if wrong else []), *strokes_for(text)]:
             await send_input(tab, field.frame.session, commands)
-        wrong = await _commit(tab, filled, last)
+        wrong = await _commit(tab, filled, text, last)
     if wrong is not None:
         raise await _undo(tab, filled, wrong)
     return filled
@@ -77,7 +77,7 @@ def _keys(keys: str) -> list[Command]:
 
 
 def _replacing(text: str) -> list[Command]:
-    return [_KEY_DOWN, ("Input.insertText", {"text": text}), _KEY_UP] if text else _keys("Backspace")
+    return [("Input.insertText", {"text": text}), *_KEY_UP] if text else _keys("Backspace")
 
 
 async def _enter_in_editor(tab: Tab, field: Element, text: str) -> None:
@@ -91,18 +91,23 @@ async def _enter_in_editor(tab: Tab, field: Element, text: str) -> None:
         await send_input(tab, field.frame.session, commands)
 
 
-async def _commit(tab: Tab, filled: Filled, last: bool) -> Any:
+async def _commit(tab: Tab, filled: Filled, text: str, last: bool) -> Any:
     """Returns what the field then holds in place of the value, or None."""
     facts = filled.facts
-    if (wrong := await filled.wrong_value(tab)) is not None:
-        return wrong
     filters_a_list = facts["role"] == "combobox"
     if filters_a_list and not last:
-        return None
-    # Leaving would close a list of suggestions, or an editor that the page opened with the focus in it.
-    stays = facts["suggests"] or (facts["focusedByPage"] and not filled.reformatted)
-    how = "leave" if not last else "stay" if stays else "leave and return if calm"
-    after = await filled.ask(tab, "commitField", how, facts["timers"])
+        return await filled.wrong_value(tab)
+
+    def how() -> str:
+        """Leaving would close a list of suggestions, or an editor that the page opened and focused."""
+        stays = facts["suggests"] or (facts["focusedByPage"] and not filled.reformatted)
+        return "leave" if not last else "stay" if stays else "leave and return if calm"
+
+    after = await filled.ask(tab, "commitIfHolding", text, how(), facts["timers"])
+    if after is None:
+        if (wrong := await filled.wrong_value(tab)) is not None:
+            return wrong
+        after = await filled.ask(tab, "commitField", how(), facts["timers"])
     if after is None or after["value"] is None:
         return None
     if after["timers"] != facts["timers"] and not filters_a_list:

@@ -127,6 +127,11 @@ export function commitField(id, how, timersBefore) {
   return { value: readField(id), timers: timersSoFar() };
 }
 
+/** Spares a round trip in the usual case. */
+export function commitIfHolding(id, text, how, timersBefore) {
+  return readField(id) === text ? commitField(id, how, timersBefore) : null;
+}
+
 function watchForAppearances() {
   elementsAppeared = false;
   const everything = { subtree: true, childList: true, attributeFilter: ["hidden", "style"] };
