@@ -133,3 +133,13 @@ def test_the_persons_own_new_tab_is_not_claimed(api, site, person, persons_tab, 
     theirs = person.open(site.page("theirs"), background=True)
     assert not next(each for each in api.ok("/targets") if each["targetId"] == theirs)["managed"]
     person.close_tab(theirs)
+
+
+def test_attaching_to_a_loading_popup_never_crashes_its_opener(api, site):
+    url = site.page(f"<button onclick=\"window.open('{site.page('<p>Popup', host='b.test')}')\">go</button>")
+    for _ in range(15):
+        tab = api.open(url)
+        popup = tab.ok("/clickAt", "button")["newTab"]["targetId"]
+        assert api.ok("/eval", "document.visibilityState", target=popup) == {"value": "visible"}
+        assert tab.eval("1") == 1
+        api.close_agent_tabs()

@@ -85,7 +85,7 @@ class Effects:
             reply["navigating"] = True
         if isinstance(tab.session.obstacle, DialogOpen):
             reply["dialog"] = tab.session.obstacle.details["dialog"]
-        if popup_id := next((each for each in reversed(tab.popups) if each in self._browser.records), None):
+        if popup_id := next((each for each in reversed(tab.popups) if self._is_open(each)), None):
             popup = self._browser.attached.get(popup_id)
             reply["newTab"] = {"targetId": popup_id} | ({"url": popup.frames.main.url} if popup else {})
         if downloads := [each for each in tab.record.downloads if each not in self._downloads]:
@@ -97,6 +97,11 @@ class Effects:
         if isinstance(tab.session.obstacle, TabClosed | TabCrashed):
             reply["closed" if tab.session.closed else "crashed"] = True
         return reply
+
+    def _is_open(self, popup_id: str) -> bool:
+        """A pop-up that became a download is about to close itself."""
+        record, popup = self._browser.records.get(popup_id), self._browser.attached.get(popup_id)
+        return record is not None and not (record.downloads and not (popup and popup.frames.main.url))
 
     def _had_other_effect(self) -> bool:
         return bool(self.so_far() or self._tab.expected_popup_url or self._tab.popups)
@@ -147,7 +152,7 @@ class Effects:
             record = self._browser.records.get(tab.popups[-1]) if tab.popups else None
             if record and record.managed:
                 popup = await self._browser.attach(tab.popups[-1])
-                await popup.ready(patient=True)
+                await popup.ready()
                 await popup.until(lambda: popup.frames.main.url)
                 await reach(popup, Stage.INTERACTIVE)
 

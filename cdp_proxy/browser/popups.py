@@ -43,6 +43,7 @@ def _opener_of(browser: "Browser", info: Json) -> Tab | None:
 async def _attach(browser: "Browser", popup_id: str, opener: Tab | None) -> None:
     """A pop-up of the opener's site shares its process, so its dialog stops both."""
     popup = await browser.attach(popup_id)
+    popup.tasks.spawn(popup.ready())
     if opener is None:
         return
 

@@ -1,5 +1,7 @@
 """Makes a background tab behave like a front one, and stops that while the person has the tab."""
 
+from collections.abc import Callable
+
 from cdp_proxy.browser.bundle import standalone_function
 from cdp_proxy.browser.frames import WORLD
 from cdp_proxy.browser.records import TabRecord
@@ -16,8 +18,10 @@ _ADD_SCRIPT = "Page.addScriptToEvaluateOnNewDocument"
 class Presence:
     """`awake` runs the page's timers and observers; `painting`, which costs CPU, also its input and pixels."""
 
-    def __init__(self, sessions: SessionGroup, record: TabRecord) -> None:
-        self._sessions, self._record = sessions, record
+    def __init__(self, sessions: SessionGroup, record: TabRecord, steady: Callable[[], bool]) -> None:
+        """A renderer can crash if focus emulation is switched during a navigation, so that waits for `steady`."""
+        self._sessions, self._record, self._steady = sessions, record, steady
+        self.focus_unconfirmed = False
         self._applied = {"focus": False, "screencast": False, "chooser": False}
         self.awake = Lease(self.apply, self.apply, _AWAKE_LINGER)
         self.painting = Lease(self.apply, self.apply, _PAINTING_LINGER)
@@ -36,10 +40,13 @@ class Presence:
             "screencast": ours and self.painting.active,
             "chooser": ours and (record.disposable or self.acting.active),
         }
+        if not self._steady():
+            wanted["focus"] = self._applied["focus"]
         changed = {name for name in wanted if wanted[name] != self._applied[name]}
         self._applied = wanted
         if "focus" in changed:
             sessions.always("Emulation.setFocusEmulationEnabled", enabled=wanted["focus"])
+            self.focus_unconfirmed = True
         if "chooser" in changed:  # the native file dialog would take the person's focus
             sessions.always("Page.setInterceptFileChooserDialog", enabled=wanted["chooser"])
         if "screencast" in changed:

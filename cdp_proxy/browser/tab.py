@@ -53,13 +53,14 @@ class Tab:
         sessions.on("Inspector.targetCrashed", self._crashed)
         sessions.on("Inspector.targetReloadedAfterCrash", self._revived)
         sessions.on("Page.frameNavigated", self._committed)
+        sessions.on("Page.frameStoppedLoading", lambda *_: self.presence.apply())
         sessions.always("Inspector.enable")
         sessions.always("Page.enable")
         session.post("Page.setPrerenderingAllowed", isAllowed=False)  # such a page would replace ours unseen
         sessions.always("Page.setLifecycleEventsEnabled", enabled=True)
         sessions.always("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True)
         self.gate = Gate(sessions, self.frames, record, self.tasks)
-        self.presence = Presence(sessions, record)
+        self.presence = Presence(sessions, record, lambda: self._answered and not self.frames.main.navigating)
 
     @cached_property
     def console(self) -> ConsoleRecorder:
@@ -82,20 +83,26 @@ class Tab:
                 "The person has this tab.", next="GET /handoff?id=…&waitMs=… waits until they are done."
             )
 
-    async def ready(self, patient: bool = False, patience: float = _FIRST_ANSWER_PATIENCE) -> None:
+    async def ready(self) -> None:
         """Waits for the page's first answer. A tab that was stuck before we attached never gives one."""
         self.check()
-        if self._answered:
-            return
-        loading = self.frames.load(self.session)
-        if patient:
-            await loading
-        elif not await within(patience, loading):
+        if self._answered or self.record.managed:
+            await self._hear_from_page()
+        elif not await within(_FIRST_ANSWER_PATIENCE, self._hear_from_page()):
             raise Timeout(
-                "The tab does not answer: it is discarded, stuck in a script, showing a dialog or still connecting.",
-                next="GET /reload revives a discarded tab.",
+                "The tab does not answer: it is stuck in a script, showing a dialog or still connecting.",
+                next="POST /navigate or GET /reload may free it.",
             )
-        self._answered = True
+
+    async def _hear_from_page(self) -> None:
+        if not self._answered:
+            await self.frames.load(self.session)
+            self._answered = True
+            self.presence.apply()
+        # No navigation may begin until a switch of focus emulation is in force.
+        if self.presence.focus_unconfirmed and not self.frames.main.navigating:
+            await self.session.send("Page.getFrameTree")
+            self.presence.focus_unconfirmed = False
 
     async def until(self, holds: Callable[[], object]) -> None:
         """Waits on the tab's events, and fails as soon as the tab closes, crashes or shows a dialog."""
@@ -180,6 +187,7 @@ class Tab:
             session.obstacle, TabCrashed
         ):  # a discarded tab counts as crashed, and revives unannounced
             self._revived(session, _)
+        self.presence.apply()
 
     def _revived(self, session: Session, _: Json) -> None:
         session.obstruct(None)

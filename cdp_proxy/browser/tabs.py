@@ -53,7 +53,7 @@ class Browser:
             elif record.discarded:
                 self.discard(target_id)
             elif record.managed:
-                self.tasks.spawn(self.attach(target_id))
+                self.tasks.spawn(self.wake(target_id))
         self.watch_front()
 
     async def pages(self) -> list[Json]:
@@ -78,6 +78,10 @@ class Browser:
         if target_id not in self._attaching:
             self._attaching[target_id] = self.tasks.spawn(self._attach(target_id))
         return await self._outcome(self._attaching[target_id])
+
+    async def wake(self, target_id: str) -> None:
+        """Makes a tab of ours that no call has named yet behave as in front."""
+        await (await self.attach(target_id)).ready()
 
     async def page_of(self, target_id: str) -> str:
         """The id of the page that a target names: itself, or the page that holds that frame."""

@@ -103,7 +103,7 @@ class _Fetcher:
             self._tab.traffic.watching.acquire()
         self._pages += 1
         call.use(self._tab)
-        await self._tab.ready(patient=True)
+        await self._tab.ready()
         return self._tab
 
     def _hand_off(self, call: Call, challenge: Challenge) -> ProxyError:

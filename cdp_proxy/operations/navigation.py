@@ -10,8 +10,9 @@ from pydantic import Field
 from cdp_proxy.browser import navigation
 from cdp_proxy.browser.addresses import AddressPolicy, complete_url
 from cdp_proxy.browser.frames import Document, Stage
+from cdp_proxy.browser.waiting import within
 from cdp_proxy.connection.link import Json
-from cdp_proxy.errors import BadRequest, DialogOpen, Forbidden, NavigationFailed, TabCrashed, Timeout
+from cdp_proxy.errors import BadRequest, DialogOpen, Forbidden, NavigationFailed, TabCrashed
 from cdp_proxy.operations.call import Call
 from cdp_proxy.operations.registry import Needs, Params, TabParams, operation
 
@@ -53,7 +54,7 @@ async def new(call: Call, params: NewParams) -> Json:
     if params.record:
         _ = tab.console, tab.requests
     try:
-        await tab.ready(patient=True)
+        await tab.ready()
         if url is None:
             return {"targetId": tab.id, "url": "about:blank", "status": 0, "ready": "complete"}
         reply = await _arrive(call, navigation.navigate(tab, url, Stage[params.wait.upper()]), params.wait)
@@ -104,8 +105,8 @@ async def _move(call: Call, step: int, wait: Wait) -> Json:
 
 async def _prepare_to_leave(call: Call) -> None:
     """A page that is crashed or stuck can still be left."""
-    with contextlib.suppress(TabCrashed, Timeout):
-        await call.tab.ready(patience=_STUCK_AFTER)
+    with contextlib.suppress(TabCrashed):
+        await within(_STUCK_AFTER, call.tab.ready())
     if not call.tab.record.disposable:  # its beforeunload dialog would take the front
         await call.browser.front.glance()
 

@@ -26,14 +26,8 @@ async def targets(call: Call, params: Params) -> list[Json]:
         if call.caller.may_see(record) and params.agent in (None, agent):
             facts = {"targetId": info["targetId"], "type": info["type"], "title": info["title"]}
             managed = bool(record and record.managed)
-            listed.append(
-                {
-                    **facts,
-                    "url": without_passwords(info["url"][:_LONGEST_LISTED_URL]),
-                    "managed": managed,
-                    "agent": agent,
-                }
-            )
+            url = without_passwords(info["url"][:_LONGEST_LISTED_URL])
+            listed.append({**facts, "url": url, "managed": managed, "agent": agent})
     return listed
 
 

@@ -29,7 +29,8 @@ LATE_AFTER = TIMEOUT_MS / 1000 + 3  # the margin is for this process, which shar
 TAB_IS_LOST = {"target_not_found", "tab_closed", "browser_unavailable"}
 EXPECTED = TAB_IS_LOST | {"tab_crashed", "dialog_open", "timeout"}
 PAGE = """<title>{name}</title><h1>Page of {name}</h1><input><p id=count>0</p><script>clicks = 0</script>
-    <button onclick="count.textContent = ++clicks">Add</button> <a target=_blank href="/popup">Pop</a>{frame}"""
+    <button onclick="count.textContent = ++clicks">Add</button> <a target=_blank href="/popup">Pop</a>
+    <button onclick="window.open('{elsewhere}')">Open</button>{frame}"""
 
 
 class Failed(Exception):
@@ -41,7 +42,9 @@ class Agent:
         self.soak, self.name = soak, f"agent{number}"
         self.chance = random.Random(f"{soak.seed} {number}")
         frame = f"<iframe src={soak.framed}></iframe>" if number % 4 == 0 else ""
-        self.url = soak.site.page(PAGE.format(name=self.name, frame=frame), host=f"{self.name}.test")
+        self.url = soak.site.page(
+            PAGE.format(name=self.name, frame=frame, elsewhere=soak.framed), host=f"{self.name}.test"
+        )
         self.target = None
 
     def call(self, path, body=None, allowed=(), steps=1, **query):
@@ -132,7 +135,7 @@ class Agent:
         self.check(self.call("/eval", "sure")["value"] is True, "the dialog's answer was lost")
 
     def popup(self):
-        if popup := self.call("/clickAt", "text=Pop").get("newTab"):
+        if popup := self.call("/clickAt", self.chance.choice(["text=Pop", "text=Open"])).get("newTab"):
             self.soak.daemon.request("/close", target=popup["targetId"])
 
     def hang_up(self):
