@@ -22,8 +22,8 @@ def run(rig: Rig, report: Report) -> None:
         _KEPT: HttpDriver(rig.kept_alive()),
         _RAW: rig.raw,
     }
-    small, untuned = workbench(rig), workbench(rig, "/library/shutil.html")
-    on_untuned = cases(untuned, "High-level")
+    small, untuned = workbench(rig), workbench(rig, "/library/zipfile.html")
+    on_untuned = cases(untuned, "Work with ZIP")
     for page, url, chosen in (
         ("small page", small, cases(small, "A small page").items()),
         ("untuned page", untuned, [(name, on_untuned[name].briefly()) for name in _BESIDE_PEER]),
