@@ -58,7 +58,9 @@ class Effects:
             delayed = (
                 self._timers_before not in (None, self._timers) and self._tab.frames.changes == self._changes
             )
-            if (delayed or (before and not changed)) and not self._had_other_effect():
+            # A script that a dialog held up goes on at once, so there is no first reaction to wait for.
+            unanswered = before and not changed and self._timers_before is not None
+            if (delayed or unanswered) and not self._had_other_effect():
                 if await stirs(
                     self._tab, _FIRST_REACTION, lambda: self._had_other_effect() or self._is_loading()
                 ):

@@ -89,10 +89,14 @@ async def settled(tab: Tab, look: Callable[[], Awaitable[Seen]], seconds: float)
         with contextlib.suppress(DocumentGone):
             # A page that has set no timer, and awaits no request, has nothing left to wake it.
             timed = left(restless) > 0 and bool(main.children or await main.call("timersSoFar"))
-            if left(restless) > 0 and not await _stays_calm(tab, quiet if timed else 0, left(restless)):
+            young, changes = left(restless) > 0, tab.frames.changes
+            if young and quiet == _RENDERING_QUIET and not await _stays_calm(tab, quiet, left(restless)):
+                continue
+            seen = await look()  # the first look runs during the wait, as most pages have finished
+            calm = not young or await _stays_calm(tab, quiet if timed else 0, left(restless))
+            if young and (not calm or tab.frames.changes != changes):
                 quiet = _RENDERING_QUIET
                 continue
-            seen = await look()
             if main.navigating and deadline > monotonic():
                 continue
             if main.document.status >= 400:
