@@ -61,10 +61,6 @@ export function frameAt(frameIds, x, y) {
   return null;
 }
 
-export function scrollOffset() {
-  return { x: scrollX, y: scrollY };
-}
-
 export function viewportSize() {
   return [innerWidth, innerHeight];
 }
