@@ -135,8 +135,9 @@ class Agent:
         self.check(self.call("/eval", "sure")["value"] is True, "the dialog's answer was lost")
 
     def popup(self):
-        if popup := self.call("/clickAt", self.chance.choice(["text=Pop", "text=Open"])).get("newTab"):
-            self.soak.daemon.request("/close", target=popup["targetId"])
+        with self.soak.popups:
+            if popup := self.call("/clickAt", self.chance.choice(["text=Pop", "text=Open"])).get("newTab"):
+                self.soak.daemon.request("/close", target=popup["targetId"])
 
     def hang_up(self):
         path, body = self.chance.choice(
@@ -159,6 +160,7 @@ class Soak:
         self.folder, self.screen, self.seed = Path(folder), screen, seed
         self.outcomes, self.mishaps, self.faults = Counter(), Counter(), []
         self.over = threading.Event()
+        self.popups = threading.Semaphore(AGENTS)
         self.chance = random.Random(seed)
 
     def run(self, seconds):
@@ -261,11 +263,22 @@ class Soak:
             person.post("Page.crash", person.attach(self.chance.choice(targets)))
             time.sleep(0.2)
 
+    @contextlib.contextmanager
+    def between_popups(self):
+        """A pop-up is in front for a moment, and stays there if the socket drops just then (see docs/api.md)."""
+        for _ in range(AGENTS):
+            self.popups.acquire()
+        try:
+            yield
+        finally:
+            self.popups.release(AGENTS)
+
     def drop_socket(self, _):
-        self.cable.cut()
+        with self.between_popups():
+            self.cable.cut()
 
     def restart_browser(self, _):
-        with Person(self.chromium) as person:
+        with self.between_popups(), Person(self.chromium) as person:
             self.check_mail(person)
         self.cable.far_port = None
         self.chromium.kill()
