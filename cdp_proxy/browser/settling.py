@@ -4,9 +4,9 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 from time import monotonic
-from typing import Protocol, TypeVar
 
 from cdp_proxy.browser.frames import Stage
+from cdp_proxy.browser.markdown import Reading
 from cdp_proxy.browser.navigation import reach
 from cdp_proxy.browser.tab import Tab
 from cdp_proxy.browser.waiting import within
@@ -21,17 +21,6 @@ _THIN_CHARACTERS = 200
 _TIMER_QUIET = 0.06
 _RENDERING_QUIET = 0.25  # once it has been seen to render in steps
 _THIN_QUIET = 0.5
-
-
-class Look(Protocol):
-    @property
-    def body(self) -> str: ...
-
-    @property
-    def pending(self) -> bool: ...
-
-
-Seen = TypeVar("Seen", bound=Look)
 
 
 async def stirs(tab: Tab, seconds: float, otherwise: Callable[[], bool] = lambda: False) -> bool:
@@ -69,7 +58,7 @@ async def _stays_calm(tab: Tab, seconds: float, patience: float) -> bool:
     return missing <= 0 or not await stirs(tab, min(missing, patience))
 
 
-async def settled(tab: Tab, look: Callable[[], Awaitable[Seen]], seconds: float) -> Seen:
+async def settled(tab: Tab, look: Callable[[], Awaitable[Reading]], seconds: float) -> Reading:
     """Looks when the page has stopped changing, and again until it shows content or time is up.
 
     Patience counts from the document's arrival, so an old document is looked at straight away.

@@ -19,6 +19,14 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def stop(process):
+    process.terminate()
+    try:
+        process.wait(PATIENCE)
+    finally:
+        process.kill()
+
+
 def isolated_env(home, **settings):
     """An environment in which nothing of the real user's settings, logs or screen is found."""
     Path(home).mkdir(parents=True, exist_ok=True)
@@ -137,8 +145,4 @@ class Daemon(Client):
         return self
 
     def __exit__(self, *_):
-        self.process.terminate()
-        try:
-            self.process.wait(PATIENCE)
-        finally:
-            self.process.kill()
+        stop(self.process)

@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.daemon import Client, Daemon, free_port, isolated_env
-from tests.support.waiting import PATIENCE, eventually
+from tests.support.daemon import Client, Daemon, free_port, isolated_env, stop
+from tests.support.waiting import eventually
 
 ADMIN_KEY = "admin-key-of-the-tests"
 OFFLINE_NAMES = Path(__file__).with_name("offline_names")
@@ -56,11 +56,7 @@ class Relay(Client):
         return self
 
     def __exit__(self, *_):
-        self.process.terminate()
-        try:
-            self.process.wait(PATIENCE)
-        finally:
-            self.process.kill()
+        stop(self.process)
 
 
 def machine_key(home):
