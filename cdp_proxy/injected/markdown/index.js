@@ -1,0 +1,3 @@
+// The page as Markdown.
+
+export { identifyDocument, readDocument, readElement } from "./read.js";
