@@ -5,7 +5,7 @@ import asyncio
 import contextlib
 import sys
 
-from cdp_proxy.operations.service import Service
+from cdp_proxy.dispatch.service import Service
 from cdp_proxy.server.lifecycle import PortTaken, healthy_instance_owns_port, serving
 from discovery.errors import DiscoveryError
 from discovery.settings import Settings, load_settings
@@ -16,9 +16,9 @@ async def _serve(settings: Settings, source: BrowserSource) -> None:
     service = Service(settings, source)
     async with serving(service), contextlib.AsyncExitStack() as extras:
         if settings.relay_url:
-            from cdp_proxy.relay.dialler import dialling
+            from cdp_proxy.relay.client.dialer import dialing
 
-            await extras.enter_async_context(dialling(service))
+            await extras.enter_async_context(dialing(service))
         print(f"cdp-proxy is listening on http://localhost:{settings.port}", flush=True)
         await service.stopping.wait()
 

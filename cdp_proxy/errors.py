@@ -97,6 +97,9 @@ class DocumentGone(StaleRef):
 
     usual_next = "Look at the page as it is now, then try again."
 
+    def __init__(self, message: str = "The page navigated during the call.", /, **details: Any) -> None:
+        super().__init__(message, **details)
+
 
 class TabOwned(ProxyError):
     code, status = "tab_owned", 409

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 import cdp_proxy.server.app  # noqa: F401  (it declares the daemon's own routes)
-from cdp_proxy.connection.link import Json
+from cdp_proxy.json_codec import Json
 from cdp_proxy.server.openapi import document, error_kinds
 
 REFERENCE = Path(__file__).parent.parent / "docs" / "api-reference.md"

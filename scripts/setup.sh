@@ -75,6 +75,5 @@ set_up_development() {
 
   make_venv
   once "$venv/development.stamp" "$lock" install_development
-  once tests/apps/node_modules/install.stamp tests/apps/package-lock.json \
-    npm ci --prefix tests/apps --no-audit --no-fund
+  once node_modules/install.stamp package-lock.json npm ci --no-audit --no-fund
 }

@@ -6,12 +6,12 @@ import re
 
 import pytest
 
-from cdp_proxy.browser.addresses import AddressPolicy, complete_url
-from cdp_proxy.browser.keys import KEYS, MODIFIER_BITS, parse_keys
-from cdp_proxy.connection.link import to_json
+from cdp_proxy.browser.input.keys import KEYS, MODIFIER_BITS, parse_keys
+from cdp_proxy.browser.policy.addresses import AddressPolicy, complete_url
+from cdp_proxy.dispatch.feed import Feed
+from cdp_proxy.dispatch.paging import cut
 from cdp_proxy.errors import BadRequest
-from cdp_proxy.operations.feed import Feed
-from cdp_proxy.operations.paging import cut
+from cdp_proxy.json_codec import to_json
 
 ALPHABET = 'ab \n"\\:/.#?@[]%中😀\ud83d\x00'
 

@@ -1,5 +1,5 @@
 """What the relay adds to `/eval` on a kept-alive connection, and its memory with 500 simulated machines. Each
-of those runs the daemon's own dialler, sends a full ring of 300 events and answers a request."""
+of those runs the daemon's own dialer, sends a full ring of 300 events and answers a request."""
 
 import asyncio
 

@@ -7,7 +7,7 @@ from typing import Generic, Literal, TypeVar
 
 from websockets.exceptions import InvalidStatus, WebSocketException
 
-from cdp_proxy.connection.link import Link
+from cdp_proxy.connection.session import Connection
 from cdp_proxy.errors import AuthorizationDenied, BrowserUnavailable, Maintenance, ProxyError
 from discovery.errors import DiscoveryError
 from discovery.source import BrowserSource
@@ -19,11 +19,13 @@ log = logging.getLogger(__name__)
 class Connector(Generic[Context]):
     """`prepare` turns a fresh link and its port into the context that callers get."""
 
-    def __init__(self, source: BrowserSource, prepare: Callable[[Link, int], Awaitable[Context]]) -> None:
+    def __init__(
+        self, source: BrowserSource, prepare: Callable[[Connection, int], Awaitable[Context]]
+    ) -> None:
         self.source = source
         self.state: Literal["disconnected", "discovering", "connecting", "connected"] = "disconnected"
         self.attempts = 0
-        self.link: Link | None = None
+        self.connection: Connection | None = None
         self.context: Context | None = None
         self.on_change: Callable[[], object] = lambda: None
         self._prepare = prepare
@@ -45,8 +47,8 @@ class Connector(Generic[Context]):
     def close(self) -> None:
         if self._attempt:
             self._attempt.cancel()
-        if self.link:
-            self.link.close()
+        if self.connection:
+            self.connection.close()
 
     async def _try_once(self) -> Context | ProxyError:
         try:
@@ -59,8 +61,8 @@ class Connector(Generic[Context]):
             return Maintenance("The daemon is stopping.")
         finally:
             self._attempt = None
-            if self.context is None and self.link:
-                self.link.close()
+            if self.context is None and self.connection:
+                self.connection.close()
             self._settle()
         return context
 
@@ -68,10 +70,10 @@ class Connector(Generic[Context]):
         endpoint = await asyncio.to_thread(self.source.locate)
         self.state = "connecting"
         self.on_change()
-        self.link = link = Link(endpoint.url)
-        link.on_close.append(self._lost)
+        self.connection = connection = Connection(endpoint.url)
+        connection.on_close.append(self._lost)
         try:
-            await link.open()
+            await connection.open()
         except (OSError, EOFError, WebSocketException) as error:
             if isinstance(error, InvalidStatus) and b"Connection rejected" in error.response.body:
                 raise AuthorizationDenied("The person declined the remote debugging prompt.") from None
@@ -79,14 +81,14 @@ class Connector(Generic[Context]):
                 f"Port {endpoint.port} did not answer as a browser's debugging port ({error}).",
                 next="Start the browser and allow debugging at chrome://inspect/#remote-debugging.",
             ) from None
-        context = await self._prepare(link, endpoint.port)
-        if link.root.closed:
-            raise link.root.closed
+        context = await self._prepare(connection, endpoint.port)
+        if connection.root.closed:
+            raise connection.root.closed
         self.source.pin()
         return context
 
     def _lost(self, _: ProxyError) -> None:
-        self.link = self.context = None
+        self.connection = self.context = None
         if self._attempt is None:
             self._settle()
 

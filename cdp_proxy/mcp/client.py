@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator
 
 import aiohttp
 
-from cdp_proxy.connection.link import Json, to_json
+from cdp_proxy.dispatch.declaration import Operation
 from cdp_proxy.errors import BrowserUnavailable
+from cdp_proxy.json_codec import Json, to_json
 from cdp_proxy.mcp.destination import Destination
-from cdp_proxy.operations.registry import Operation
 from cdp_proxy.server.binding import Reply
 
 _CONNECT_SECONDS = 10

@@ -5,8 +5,8 @@ import json
 
 from mcp import types
 
-from cdp_proxy.connection.link import Json, to_json
 from cdp_proxy.errors import BrowserUnavailable
+from cdp_proxy.json_codec import Json, to_json
 from cdp_proxy.server.binding import Reply
 
 _JSON_LINES = "application/x-ndjson"

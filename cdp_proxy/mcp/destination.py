@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from cdp_proxy.browser.addresses import is_loopback
+from cdp_proxy.browser.policy.addresses import is_loopback
 from cdp_proxy.errors import BrowserUnavailable
 from discovery import values
 from discovery.errors import BadSetting, DiscoveryError, NoBrowserChosen

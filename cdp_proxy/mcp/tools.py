@@ -2,10 +2,10 @@
 
 from mcp import types
 
-from cdp_proxy.connection.link import Json
+from cdp_proxy.dispatch.declaration import Operation, TabParams
+from cdp_proxy.dispatch.schema import object_schema
+from cdp_proxy.json_codec import Json
 from cdp_proxy.operations.catalogue import OPERATIONS
-from cdp_proxy.operations.registry import Operation, TabParams
-from cdp_proxy.operations.schema import object_schema
 
 _NAMES = (
     "fetch new navigate snapshot read clickAt fill press wait eval screenshot "

@@ -1,0 +1,1 @@
+"""What a caller can ask for: thin handlers, a module to a family."""

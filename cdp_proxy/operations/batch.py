@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic import Field
 
-from cdp_proxy.connection.link import Json, to_json
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import OPERATIONS, Needs, Operation, Params, operation
+from cdp_proxy.dispatch.dispatcher import admit, dispatch
+from cdp_proxy.dispatch.results import Accepted, Binary, Result, Text
 from cdp_proxy.errors import BadRequest, ProxyError, TooLarge
+from cdp_proxy.json_codec import Json, to_json
 from cdp_proxy.operations.acting import ActionParams
-from cdp_proxy.operations.call import Call
-from cdp_proxy.operations.dispatcher import admit, dispatch
-from cdp_proxy.operations.registry import OPERATIONS, Needs, Operation, Params, operation
-from cdp_proxy.operations.results import Accepted, Binary, Result, Text
 
 MAX_STEPS = 10_000
 MAX_RESULT_BYTES = 128 << 20

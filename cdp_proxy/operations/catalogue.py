@@ -2,7 +2,7 @@
 
 import importlib
 
-from cdp_proxy.operations.registry import OPERATIONS
+from cdp_proxy.dispatch.declaration import OPERATIONS
 
 FAMILIES = (
     "tabs",
@@ -14,10 +14,10 @@ FAMILIES = (
     "waiting",
     "handoffs",
     "snapshot",
-    "pointing",
-    "entering",
-    "capturing",
-    "observing",
+    "mouse",
+    "forms",
+    "capture",
+    "monitoring",
     "batch",
     "selfcheck",
 )

@@ -3,28 +3,32 @@
 import asyncio
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
 
 from pydantic import Field
 
-from cdp_proxy.browser.frames import Stage
-from cdp_proxy.browser.navigation import navigate
-from cdp_proxy.browser.tab import Tab
-from cdp_proxy.browser.waiting import within
-from cdp_proxy.connection.link import Json
-from cdp_proxy.errors import BadRequest, Challenge, DocumentGone, ProxyError, Timeout
-from cdp_proxy.operations.call import Call
+from cdp_proxy.browser.page.frames import LoadState
+from cdp_proxy.browser.page.navigation import navigate
+from cdp_proxy.browser.page.tab import Tab
+from cdp_proxy.browser.policy.addresses import without_passwords
+from cdp_proxy.concurrency import completes_within
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import OPERATIONS, Needs, operation
+from cdp_proxy.dispatch.dispatcher import execute
+from cdp_proxy.dispatch.results import Streamed, Text
+from cdp_proxy.errors import BadRequest, Challenge, DocumentGone, ProxyError
+from cdp_proxy.json_codec import Json
 from cdp_proxy.operations.navigation import checked_url
-from cdp_proxy.operations.readiness import Patient, require_content
+from cdp_proxy.operations.readiness import GraceParams, require_content
 from cdp_proxy.operations.reading import ReadOptions, read_content
-from cdp_proxy.operations.registry import Needs, operation
-from cdp_proxy.operations.results import Streamed, Text
+from cdp_proxy.timeouts import FETCH_CLOSE_TIMEOUT
 
 MAX_URLS = 10_000
 _PAGES_PER_TAB = 50  # a fresh tab now and then keeps the browser's memory flat
-_CLOSING_PATIENCE = 1.0
 
 
-class FetchParams(Patient, ReadOptions):
+class FetchParams(GraceParams, ReadOptions):
     url: str = Field(description="One address, or several, one a line.")
     concurrency: int = Field(4, ge=1, le=16, description="Pages loading at a time.")
 
@@ -37,43 +41,40 @@ class _Fetcher:
         self._tab: Tab | None = None
         self._last_dropped: Tab | None = None
         self._pages = 0
+        # Each address has its own deadline. None reconnects, as that could raise a prompt for each.
+        self._step = replace(OPERATIONS["fetch"], handler=self._read, needs=Needs.NOTHING, overtime=0)
 
-    async def fetch(self, typed: str) -> Json:
+    async def fetch(self, url: str) -> Json:
         """`status` and `markdown`. After an error, the tab is never used again."""
         call = Call(self._call.service, self._call.caller, self._params.timeout / 1000)
         call.browser = self._call.browser
-        call.service.require_running(pausable=not call.caller.is_person)
-        url = checked_url(call, typed)
         try:
-            async with asyncio.timeout(call.seconds_left):
-                return await self._read(call, url)
+            return cast(Json, await execute(call, self._step, self._params.model_copy(update={"url": url})))
         except Challenge as challenge:
             raise self._hand_off(call, challenge) from None
-        except TimeoutError:
-            self._drop_tab()
-            raise Timeout(f"The page was not read within {self._params.timeout} ms.", url=url) from None
         except ProxyError as error:
-            self._drop_tab()
+            if call.tabs_in_use:
+                self._drop_tab()
             error.details.pop("targetId", None)
             raise
-        finally:
-            call.end()
 
     async def close(self) -> None:
         self._drop_tab()
         if tab := self._last_dropped:
             with contextlib.suppress(ProxyError):
-                await within(_CLOSING_PATIENCE, self._call.browser.gone(tab.id))
+                await completes_within(FETCH_CLOSE_TIMEOUT, self._call.browser.gone(tab.id))
 
     def _drop_tab(self) -> None:
-        if self._tab and self._tab.record.disposable:
+        if self._tab and self._tab.record.ownership.disposable:
             self._call.browser.discard(self._tab.id)
             self._last_dropped = self._tab
         self._tab, self._pages = None, 0
 
-    async def _read(self, call: Call, url: str) -> Json:
+    async def _read(self, call: Call, params: FetchParams) -> Json:
+        url = checked_url(call, params.url)
+        call.error_details["url"] = without_passwords(url)
         tab = await self._tab_for(call, url)
-        outcome = await navigate(tab, url, Stage.INTERACTIVE)
+        outcome = await navigate(tab, url, LoadState.INTERACTIVE)
         if "download" in outcome:
             name = outcome["download"].get("filename", "it")
             note = f"Note: This address is a file, not a page. The browser is downloading {name}."
@@ -95,12 +96,13 @@ class _Fetcher:
     async def _tab_for(self, call: Call, url: str) -> Tab:
         if tab := self._tab:
             same_document = tab.frames.main.url.partition("#")[0] == url.partition("#")[0] or "#" in url
-            if self._pages >= _PAGES_PER_TAB or same_document or tab.session.obstacle or tab.record.seen:
+            ours = tab.record.ownership.disposable
+            if self._pages >= _PAGES_PER_TAB or same_document or tab.session.blocked_by or not ours:
                 self._drop_tab()
         if self._tab is None:
             self._tab = await call.browser.open_tab(self._params.agent, call.caller.confinement)
             self._tab.dismisses_dialogs = True
-            self._tab.traffic.watching.acquire()
+            self._tab.network.watching.acquire()
         self._pages += 1
         call.use(self._tab)
         await self._tab.ready()
@@ -119,7 +121,7 @@ class _Fetcher:
                     next=f"Nobody was asked. {refusal.message.removeprefix(challenge.message).strip()}"
                 )
             tab.dismisses_dialogs = False
-            tab.traffic.watching.release()
+            tab.network.watching.release()
             self._tab = None
         self._drop_tab()
         step = f"POST /handoff?target={handoff.target_id} brings it to the person; once it has cleared, fetch again."

@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from cdp_proxy.browser.waiting import within
-from cdp_proxy.connection.link import Json
+from cdp_proxy.concurrency import completes_within
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import LONGEST_WAIT_MS, Needs, Params, TabParams, operation
+from cdp_proxy.dispatch.results import Accepted
 from cdp_proxy.errors import BadRequest, Forbidden, HandoffUnavailable
-from cdp_proxy.operations.call import Call
-from cdp_proxy.operations.registry import LONGEST_WAIT_MS, Needs, Params, TabParams, operation
-from cdp_proxy.operations.results import Accepted
+from cdp_proxy.json_codec import Json
 from cdp_proxy.readiness.handoffs import Handoff
 
 
@@ -33,14 +33,14 @@ async def handoff(call: Call, params: HandoffParams) -> Json | Accepted:
     asked = handoffs.of_tab(call.tab.id) or await _begin(call, params.reason.strip())
     await handoffs.show(asked)
     if inline:
-        await within(call.seconds_left, asked.ended.wait())
+        await completes_within(call.seconds_left, asked.ended.wait())
     return Accepted(asked.result()) if asked.status == "pending" else asked.result()
 
 
 async def _begin(call: Call, reason: str) -> Handoff:
     tab, handoffs = call.tab, call.service.handoffs
     await tab.ready()
-    state = await call.look()
+    state = await call.inspect()
     if state.verdict and state.verdict.kind != "challenge":
         raise state.wall_error(tab.id, "Nobody was asked.")
     watched = handoffs.audience or (handoffs.remote_audience and tab.record.confinement)
@@ -75,7 +75,7 @@ async def handoff_status(call: Call, params: StatusParams) -> Json:
     """How a hand-off stands: pending, cleared, pasted (with `text`) or expired (with `reason`)."""
     found = _find(call, params)
     bound = params.timeout if "timeout" in params.model_fields_set else LONGEST_WAIT_MS
-    await within(min(params.wait_ms, bound) / 1000, found.ended.wait())
+    await completes_within(min(params.wait_ms, bound) / 1000, found.ended.wait())
     return found.result()
 
 

@@ -7,19 +7,18 @@ from typing import Literal
 
 from pydantic import Field
 
-from cdp_proxy.browser import navigation
-from cdp_proxy.browser.addresses import AddressPolicy, complete_url
-from cdp_proxy.browser.frames import Document, Stage
-from cdp_proxy.browser.waiting import within
-from cdp_proxy.connection.link import Json
+from cdp_proxy.browser.page import navigation
+from cdp_proxy.browser.page.frames import Document, LoadState
+from cdp_proxy.browser.policy.addresses import AddressPolicy, complete_url
+from cdp_proxy.concurrency import completes_within
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import Needs, Params, TabParams, operation
 from cdp_proxy.errors import BadRequest, DialogOpen, Forbidden, NavigationFailed, TabCrashed
-from cdp_proxy.operations.call import Call
-from cdp_proxy.operations.registry import Needs, Params, TabParams, operation
+from cdp_proxy.json_codec import Json
+from cdp_proxy.timeouts import EARLY_INSPECTION_TIMEOUT, LEAVE_PAGE_TIMEOUT
 
 Wait = Literal["commit", "interactive", "complete"]
-_STUCK_AFTER = 1.0
 _TIMER_SLACK = 0.02
-_EARLY_LOOK_PATIENCE = 0.3  # a load that was stopped fires no event in the page
 _WAIT = "How far the new document must load."
 
 
@@ -57,7 +56,9 @@ async def new(call: Call, params: NewParams) -> Json:
         await tab.ready()
         if url is None:
             return {"targetId": tab.id, "url": "about:blank", "status": 0, "ready": "complete"}
-        reply = await _arrive(call, navigation.navigate(tab, url, Stage[params.wait.upper()]), params.wait)
+        reply = await _arrive(
+            call, navigation.navigate(tab, url, LoadState[params.wait.upper()]), params.wait
+        )
     except (BadRequest, Forbidden):
         call.error_details.clear()
         await call.browser.close_tab(tab.id)
@@ -74,7 +75,9 @@ async def navigate(call: Call, params: NavigateParams) -> Json:
     """Loads another address in the tab and waits for it."""
     url = checked_url(call, params.url)
     await _prepare_to_leave(call)
-    return await _arrive(call, navigation.navigate(call.tab, url, Stage[params.wait.upper()]), params.wait)
+    return await _arrive(
+        call, navigation.navigate(call.tab, url, LoadState[params.wait.upper()]), params.wait
+    )
 
 
 @operation("back", Needs.TAB, reports_wall=True)
@@ -97,8 +100,10 @@ async def reload(call: Call, params: MoveParams) -> Json:
 
 async def _move(call: Call, step: int, wait: Wait) -> Json:
     await _prepare_to_leave(call)
-    stage = Stage[wait.upper()]
-    going = navigation.traverse(call.tab, step, stage) if step else navigation.reload(call.tab, stage)
+    load_state = LoadState[wait.upper()]
+    going = (
+        navigation.traverse(call.tab, step, load_state) if step else navigation.reload(call.tab, load_state)
+    )
     reply = await _arrive(call, going, wait)
     return {"ok": reply.get("navigated", True), **reply}
 
@@ -106,15 +111,15 @@ async def _move(call: Call, step: int, wait: Wait) -> Json:
 async def _prepare_to_leave(call: Call) -> None:
     """A page that is crashed or stuck can still be left."""
     with contextlib.suppress(TabCrashed):
-        await within(_STUCK_AFTER, call.tab.ready())
-    if not call.tab.record.disposable:  # its beforeunload dialog would take the front
-        await call.browser.front.glance()
+        await completes_within(LEAVE_PAGE_TIMEOUT, call.tab.ready())
+    if not call.tab.record.ownership.disposable:  # its beforeunload dialog would take the front
+        await call.browser.active_tabs.poll()
 
 
 async def _arrive(call: Call, going: Awaitable[Json | None], wait: Wait) -> Json:
-    tab, main, stage = call.tab, call.tab.frames.main, Stage[wait.upper()]
+    tab, main, load_state = call.tab, call.tab.frames.main, LoadState[wait.upper()]
     document = main.document
-    early_look = tab.tasks.spawn(_look_on_arrival(call, document, stage))
+    early_inspection = tab.tasks.spawn(_inspect_on_arrival(call, document, load_state))
     tab.navigations_asked = number = tab.navigations_asked + 1
     try:
         reply = await going or {}
@@ -122,28 +127,28 @@ async def _arrive(call: Call, going: Awaitable[Json | None], wait: Wait) -> Json
             raise NavigationFailed(
                 "Another call navigated the tab first.", errorText="net::ERR_ABORTED", url=main.url
             )
-        if stage is Stage.COMMIT:  # asking the page could mean waiting for its scripts
-            ready = ("loading", "interactive", "complete")[main.document.stage]
+        if load_state is LoadState.COMMIT:  # asking the page could mean waiting for its scripts
+            ready = ("loading", "interactive", "complete")[main.document.load_state]
             return {"url": main.url, "status": main.document.status, "ready": ready} | reply
         reached, state = main.document, None
-        if reached is not document and reached.stage >= stage:
-            await asyncio.wait([early_look], timeout=_EARLY_LOOK_PATIENCE)
+        if reached is not document and reached.load_state >= load_state:
+            await asyncio.wait([early_inspection], timeout=EARLY_INSPECTION_TIMEOUT)
             state = call.service.inspector.remembered(main)
-        state = state or await call.look()
+        state = state or await call.inspect()
         while main.document is not reached:  # it moved on by itself as soon as it had loaded
-            await navigation.reach(tab, stage)
-            navigation.require_reached(tab)
-            reached, state = main.document, await call.look()
+            await navigation.wait_for_load_state(tab, load_state)
+            navigation.require_loaded(tab)
+            reached, state = main.document, await call.inspect()
     except DialogOpen as error:
         reply = {"url": main.url, "status": main.document.status, "dialog": error.details["dialog"]}
         left = main.document is not document
         return reply | ({"ready": "loading"} if left else {"ready": "complete", "navigated": False})
     finally:
-        early_look.cancel()
+        early_inspection.cancel()
     return {"url": main.url, "status": state.status, "ready": state.ready_state} | reply
 
 
-async def _look_on_arrival(call: Call, old: Document, stage: Stage) -> None:
+async def _inspect_on_arrival(call: Call, old: Document, load_state: LoadState) -> None:
     """A question asked only after the load would queue behind the page's first paint."""
-    await call.tab.pulse.until(lambda: call.frame.document is not old)
-    await call.service.inspector.look(call.frame, stage)
+    await call.tab.updates.until(lambda: call.frame.document is not old)
+    await call.service.inspector.inspect(call.frame, load_state)

@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from cdp_proxy.browser.addresses import without_passwords
-from cdp_proxy.browser.frames import Stage
-from cdp_proxy.browser.navigation import reach, require_reached
-from cdp_proxy.browser.waiting import within
-from cdp_proxy.connection.link import Json
-from cdp_proxy.operations.call import Call
-from cdp_proxy.operations.registry import LONGEST_WAIT_MS, Needs, Params, TabParams, operation
+from cdp_proxy.browser.page.frames import LoadState
+from cdp_proxy.browser.page.navigation import require_loaded, wait_for_load_state
+from cdp_proxy.browser.policy.addresses import without_passwords
+from cdp_proxy.concurrency import completes_within
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import LONGEST_WAIT_MS, Needs, Params, TabParams, operation
+from cdp_proxy.json_codec import Json
 from cdp_proxy.readiness.inspection import PageState
 
 DEFAULT_GRACE_MS = 5000
@@ -19,27 +19,27 @@ async def require_content(call: Call, grace_ms: int = DEFAULT_GRACE_MS) -> PageS
     tab = call.tab
 
     async def look() -> PageState:
-        await reach(tab, Stage.INTERACTIVE)
-        require_reached(tab)
-        return await call.look()
+        await wait_for_load_state(tab, LoadState.INTERACTIVE)
+        require_loaded(tab)
+        return await call.inspect()
 
     state = await look()
 
     async def outlast_challenge() -> None:
         nonlocal state
-        with tab.presence.painting.held():
+        with tab.foreground.painting.held():
             while state.verdict and state.verdict.kind == "challenge":
-                await tab.changed(patience=1)
+                await tab.changed(timeout=1)
                 state = await look()
 
     if state.verdict and state.verdict.kind == "challenge":
-        await within(min(grace_ms / 1000, call.patience), outlast_challenge())
+        await completes_within(min(grace_ms / 1000, call.wait_budget), outlast_challenge())
     if state.verdict:
         raise state.wall_error(tab.id)
     return state
 
 
-class Patient(Params):
+class GraceParams(Params):
     grace: int = Field(
         DEFAULT_GRACE_MS,
         ge=0,
@@ -48,7 +48,7 @@ class Patient(Params):
     )
 
 
-class ReadyParams(Patient, TabParams):
+class ReadyParams(GraceParams, TabParams):
     pass
 
 

@@ -5,16 +5,16 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from cdp_proxy.browser.addresses import without_passwords
-from cdp_proxy.browser.markdown import Reading, Scope, read_page
-from cdp_proxy.browser.settling import settled
+from cdp_proxy.browser.content.markdown import PageContent, Scope, read_page
+from cdp_proxy.browser.content.rendered import read_rendered
+from cdp_proxy.browser.content.text_search import find_lines, find_passages, outline
+from cdp_proxy.browser.policy.addresses import without_passwords
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import Needs, TabParams, operation
+from cdp_proxy.dispatch.paging import Paged, cut
+from cdp_proxy.dispatch.results import Text
 from cdp_proxy.errors import DocumentGone
-from cdp_proxy.operations.call import Call
-from cdp_proxy.operations.paging import Paged, cut
-from cdp_proxy.operations.passages import find_lines, find_passages, outline
 from cdp_proxy.operations.readiness import DEFAULT_GRACE_MS, require_content
-from cdp_proxy.operations.registry import Needs, TabParams, operation
-from cdp_proxy.operations.results import Text
 
 _LONGEST_HEADER_VALUE = 2000  # a data: address holds the whole page
 
@@ -49,23 +49,23 @@ async def read_content(call: Call, options: ReadOptions, grace_ms: int) -> tuple
     """The status and the text, once the page has rendered. The verdict is on the document that was read."""
     tab, judged = call.tab, call.frame.document
 
-    async def look() -> Reading:
+    async def read_once() -> PageContent:
         nonlocal judged
         judged = call.frame.document
         if judged.unreachable:  # the words on it are the browser's, not the site's
-            return Reading("", call.frame.url, "")
-        within = await call.search(options.within).find() if options.within else None
+            return PageContent("", call.frame.url, "")
+        within = await call.locator(options.within).find() if options.within else None
         return await read_page(tab, scope=options.scope, within=within, links=options.links)
 
-    reading = await settled(tab, look, call.patience)
-    seen = call.service.inspector.remembered(call.frame) or await call.look()
+    reading = await read_rendered(tab, read_once, call.wait_budget)
+    seen = call.service.inspector.remembered(call.frame) or await call.inspect()
     state = await require_content(call, grace_ms) if seen.verdict or judged.unreachable else seen
     if call.frame.document is not judged or seen.verdict:
         raise DocumentGone("The page changed while it was being read.")
     return state.status, present(reading, state.status, options)
 
 
-def present(reading: Reading, status: int, options: ReadOptions) -> str:
+def present(reading: PageContent, status: int, options: ReadOptions) -> str:
     body = _selection(reading, options)
     fields = [("Title", reading.title), ("URL", without_passwords(reading.url))]
     fields += [("Note", note) for note in _notes(reading, status, options, body)]
@@ -73,13 +73,13 @@ def present(reading: Reading, status: int, options: ReadOptions) -> str:
     return cut(f"{header}\n{body}", options.offset, options.limit)
 
 
-def _selection(reading: Reading, options: ReadOptions) -> str:
+def _selection(reading: PageContent, options: ReadOptions) -> str:
     if options.find:
         return (find_lines if reading.form == "text" else find_passages)(reading.body, options.find)
     return outline(reading.body) if options.outline else reading.body
 
 
-def _notes(reading: Reading, status: int, options: ReadOptions, selection: str) -> Iterator[str]:
+def _notes(reading: PageContent, status: int, options: ReadOptions, selection: str) -> Iterator[str]:
     subject = "element" if options.within else "page"
     if status >= 400:
         yield f"HTTP {status}. This is the site's error page, not the content."

@@ -2,12 +2,14 @@
 
 from pydantic import Field
 
-from cdp_proxy.browser.evaluation import evaluate
-from cdp_proxy.connection.link import Json
+from cdp_proxy.browser.page.child_frames import register_children
+from cdp_proxy.browser.page.evaluation import evaluate
+from cdp_proxy.browser.page.scripts import scripts
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import Needs, TabParams, operation
 from cdp_proxy.errors import BadRequest, DialogOpen
-from cdp_proxy.operations.call import Call
+from cdp_proxy.json_codec import Json
 from cdp_proxy.operations.readiness import require_content
-from cdp_proxy.operations.registry import Needs, TabParams, operation
 
 
 class EvalParams(TabParams):
@@ -43,8 +45,8 @@ async def eval_(call: Call, params: EvalParams) -> Json:
 @operation("frames", Needs.FRAME, repeatable=True)
 async def frames(call: Call, params: TabParams) -> list[Json]:
     """Lists the document's direct frames. A cross-process `frameId` is itself a valid `target`."""
-    await call.frame.register_children()
-    listed: list[Json] = await call.frame.call("listFrames")
+    await register_children(call.frame)
+    listed: list[Json] = await scripts.list_frames(call.frame)
     for entry in listed:
         child = call.tab.frames.get(entry["frameId"])
         loaded = child is not None and (child.url or not entry.get("src"))

@@ -2,12 +2,12 @@
 
 import contextlib
 
-from cdp_proxy.connection.link import Json
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import OPERATIONS, Needs, Params, operation
+from cdp_proxy.dispatch.dispatcher import dispatch
+from cdp_proxy.dispatch.results import Binary, Result
 from cdp_proxy.errors import ProxyError
-from cdp_proxy.operations.call import Call
-from cdp_proxy.operations.dispatcher import dispatch
-from cdp_proxy.operations.registry import OPERATIONS, Needs, Params, operation
-from cdp_proxy.operations.results import Binary, Result
+from cdp_proxy.json_codec import Json
 
 _BUTTON = """
 const button = document.body.appendChild(document.createElement("button"));

@@ -2,24 +2,22 @@
 
 import json
 from dataclasses import replace
-from functools import partial
 from typing import Literal
 
 from pydantic import Field
 
-from cdp_proxy.browser.addresses import without_passwords
-from cdp_proxy.browser.lines import fitting
-from cdp_proxy.browser.markdown import read_page
-from cdp_proxy.browser.navigation import require_reached
-from cdp_proxy.browser.settling import frames_loaded, is_fresh, settled
-from cdp_proxy.browser.snapshot import Look, Snapshot, look_at_frame
-from cdp_proxy.operations.call import Call
-from cdp_proxy.operations.paging import Paged, cut
-from cdp_proxy.operations.registry import Needs, TabParams, operation
-from cdp_proxy.operations.results import Text
+from cdp_proxy.browser.content.lines import fitting
+from cdp_proxy.browser.content.rendered import wait_for_frames, wait_out_placeholder
+from cdp_proxy.browser.content.snapshot import Snapshot, SnapshotOptions, snapshot_frame
+from cdp_proxy.browser.page.navigation import require_loaded
+from cdp_proxy.browser.policy.addresses import without_passwords
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import Needs, TabParams, operation
+from cdp_proxy.dispatch.paging import Paged, cut
+from cdp_proxy.dispatch.results import Text
 
 _URL_LENGTH = 200
-_SHELL_LINES = 40
+_PLACEHOLDER_LINES = 40
 
 
 class SnapshotParams(Paged, TabParams):
@@ -32,21 +30,25 @@ class SnapshotParams(Paged, TabParams):
 async def snapshot(call: Call, params: SnapshotParams) -> Text:
     """The page's text and controls, one a line. Use a ref such as `e12` as a locator."""
     continues = "offset" in params.model_fields_set
-    look = Look(
+    options = SnapshotOptions(
         view=params.view,
         find_viewport=bool(params.limit) and not continues and not params.diff,
         memory="snapshot",
         since="" if not params.diff else "same" if params.offset else "last",
     )
-    await frames_loaded(call.tab, call.seconds_left / 2)
-    require_reached(call.tab)
+    await wait_for_frames(call.tab, call.seconds_left / 2)
+    require_loaded(call.tab)
     if params.within is None:
-        page = await look_at_frame(call.frame, look)
-        if len(page.lines) < _SHELL_LINES and not params.diff and await _outlast_shell(call):
-            page = await look_at_frame(call.frame, look)
+        page = await snapshot_frame(call.frame, options)
+        if (
+            len(page.lines) < _PLACEHOLDER_LINES
+            and not params.diff
+            and await wait_out_placeholder(call.tab, call.seconds_left / 2)
+        ):
+            page = await snapshot_frame(call.frame, options)
     else:
-        root = await call.search(params.within).find()
-        page = await look_at_frame(root.frame, replace(look, root_id=root.id))
+        root = await call.locator(params.within).find()
+        page = await snapshot_frame(root.frame, replace(options, root_id=root.id))
 
     head = [] if params.diff or params.within else [_page_line(page.title, without_passwords(call.frame.url))]
     head += await _warnings(call)
@@ -54,22 +56,13 @@ async def snapshot(call: Call, params: SnapshotParams) -> Text:
     body = [*lines, *(f"gone: {text}" for text in page.gone)]
     nothing = "[No change]" if params.diff else "[Nothing to show]"
     text = "\n".join([*head, *(body or [nothing]), ""])
-    if look.find_viewport and len(text) > params.limit:
+    if options.find_viewport and len(text) > params.limit:
         return Text(_from_viewport(text, head, lines, page, params.limit))
     return Text(cut(text, params.offset, params.limit))
 
 
-async def _outlast_shell(call: Call) -> bool:
-    """Waits if a fresh page is only a placeholder so far, and says whether it did."""
-    read = partial(read_page, call.tab, links=False)
-    if not is_fresh(call.tab) or not (await read()).pending or not await call.frame.call("runsScripts"):
-        return False
-    await settled(call.tab, read, call.seconds_left / 2)
-    return True
-
-
 async def _warnings(call: Call) -> list[str]:
-    state = call.service.inspector.remembered(call.frame) or await call.look()
+    state = call.service.inspector.remembered(call.frame) or await call.inspect()
     if verdict := state.verdict:
         return [f"[Not the content: a {verdict.vendor} {verdict.kind} page. GET /ready says what to do]"]
     return [f"[HTTP {state.status}: this is an error page]"] if state.status >= 400 else []

@@ -4,13 +4,13 @@ import asyncio
 
 from pydantic import Field
 
-from cdp_proxy.browser.addresses import without_passwords
-from cdp_proxy.browser.waiting import within
-from cdp_proxy.connection.link import Json
+from cdp_proxy.browser.policy.addresses import without_passwords
+from cdp_proxy.concurrency import completes_within
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import Needs, Params, TabParams, operation
 from cdp_proxy.errors import BadRequest, Busy, CommandRefused
+from cdp_proxy.json_codec import Json
 from cdp_proxy.operations.acting import ActionParams, answer_dialog
-from cdp_proxy.operations.call import Call
-from cdp_proxy.operations.registry import Needs, Params, TabParams, operation
 
 _LONGEST_LISTED_URL = 8000
 _CLOSED_AT_ONCE = 8  # hundreds at once would hold up the browser for everyone
@@ -25,7 +25,7 @@ async def targets(call: Call, params: Params) -> list[Json]:
         agent = record.agent if record else None
         if call.caller.may_see(record) and params.agent in (None, agent):
             facts = {"targetId": info["targetId"], "type": info["type"], "title": info["title"]}
-            managed = bool(record and record.managed)
+            managed = bool(record and record.ownership.managed)
             url = without_passwords(info["url"][:_LONGEST_LISTED_URL])
             listed.append({**facts, "url": url, "managed": managed, "agent": agent})
     return listed
@@ -51,7 +51,7 @@ async def close(call: Call, params: CloseParams) -> Json:
         ]
     else:
         raise BadRequest("close: target is required, or agent to close all of that agent's tabs.")
-    held = [key for key in chosen if (record := browser.records.get(key)) and record.with_person]
+    held = [key for key in chosen if (record := browser.records.get(key)) and not record.ownership.may_use]
     free = [key for key in chosen if key not in held]
     for start in range(0, len(free), _CLOSED_AT_ONCE):
         await asyncio.gather(*map(browser.close_tab, free[start : start + _CLOSED_AT_ONCE]))
@@ -74,7 +74,7 @@ async def activate(call: Call, params: TabParams) -> Json:
 @operation("info", Needs.FRAME, reports_wall=True)
 async def info(call: Call, params: TabParams) -> Json:
     """The tab's title, address and document.readyState."""
-    state = await call.look()
+    state = await call.inspect()
     return {
         "title": state.title,
         "url": without_passwords(state.url),
@@ -98,12 +98,14 @@ async def dialog(call: Call, params: DialogParams) -> Json:
     async def answer() -> Json:
         text = params.text or tab.default_answer
         try:
-            await tab.session.insist("Page.handleJavaScriptDialog", accept=params.accept, promptText=text)
+            await tab.session.send_unblocked(
+                "Page.handleJavaScriptDialog", accept=params.accept, promptText=text
+            )
         except CommandRefused:
             raise BadRequest("The dialog had already been answered.") from None
-        await within(1, tab.pulse.until(lambda: tab.dialog is not shown or tab.session.closed))
-        if tab.front_before_dialog:
-            await call.browser.front.bring_back(tab.front_before_dialog)
+        await completes_within(1, tab.updates.until(lambda: tab.dialog is not shown or tab.session.closed))
+        if tab.active_before_dialog:
+            await call.browser.active_tabs.bring_back(tab.active_before_dialog)
         return {"ok": True}
 
     return await answer_dialog(call, params, answer)

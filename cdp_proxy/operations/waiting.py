@@ -8,22 +8,23 @@ from urllib.parse import unquote
 
 from pydantic import Field, model_validator
 
-from cdp_proxy.browser.addresses import without_passwords
-from cdp_proxy.browser.child_frames import ask_child
-from cdp_proxy.browser.evaluation import evaluate
-from cdp_proxy.browser.locator_syntax import parse_locator
-from cdp_proxy.browser.locators import find_all
-from cdp_proxy.browser.markdown import read_page
-from cdp_proxy.browser.settling import stirs
-from cdp_proxy.browser.waiting import within
-from cdp_proxy.connection.link import Json
+from cdp_proxy.browser.content.markdown import read_page
+from cdp_proxy.browser.locate.search import find_all
+from cdp_proxy.browser.locate.syntax import parse_locator
+from cdp_proxy.browser.page.child_frames import ask_child
+from cdp_proxy.browser.page.evaluation import evaluate
+from cdp_proxy.browser.page.scripts import scripts
+from cdp_proxy.browser.page.settling import is_idle_for
+from cdp_proxy.browser.policy.addresses import without_passwords
+from cdp_proxy.concurrency import completes_within
+from cdp_proxy.dispatch.call import Call
+from cdp_proxy.dispatch.declaration import LONGEST_WAIT_MS, Needs, TabParams, operation
 from cdp_proxy.errors import BadRequest, DocumentGone, ProxyError, ScriptError, Timeout
-from cdp_proxy.operations.call import Call
-from cdp_proxy.operations.registry import LONGEST_WAIT_MS, Needs, TabParams, operation
+from cdp_proxy.json_codec import Json
+from cdp_proxy.timeouts import WAIT_REPORT_TIMEOUT
 
 CONDITIONS = ("text", "locator", "gone", "url", "js", "idle")
 _IDLE_MS = 500
-_TIME_TO_DESCRIBE = 0.6
 _SHOWN_CHARACTERS = 500
 
 
@@ -55,7 +56,7 @@ def address_matches(pattern: str, url: str) -> bool:
     return True
 
 
-@operation("wait", Needs.PAGE, body=CONDITIONS, reports_wall=True, overtime=_TIME_TO_DESCRIBE + 0.1)
+@operation("wait", Needs.PAGE, body=CONDITIONS, reports_wall=True, overtime=WAIT_REPORT_TIMEOUT + 0.1)
 async def wait(call: Call, params: WaitParams) -> Json:
     """Returns as soon as every given condition holds, across navigations and frames."""
     tab = call.tab
@@ -68,10 +69,10 @@ async def wait(call: Call, params: WaitParams) -> Json:
                     return
             await tab.changed()
 
-    with tab.traffic.watching.held() if params.idle else contextlib.nullcontext():
-        if await within(call.seconds_left, until_met()):
+    with tab.network.watching.held() if params.idle else contextlib.nullcontext():
+        if await completes_within(call.seconds_left, until_met()):
             return {"ok": True, "url": without_passwords(tab.frames.main.url)}
-    await within(_TIME_TO_DESCRIBE, _describe_page(call, unmet))
+    await completes_within(WAIT_REPORT_TIMEOUT, _describe_page(call, unmet))
     wanted = ", ".join(
         f"{name}={str(value)[:200]!r}" for name in CONDITIONS if (value := getattr(params, name))
     )
@@ -99,13 +100,7 @@ async def _holds(call: Call, params: WaitParams, unmet: Json) -> bool:
         return False
     if params.js and not await _is_truthy(call, params.js, unmet):
         return False
-    if params.idle:
-        await tab.frames.main.call("watchForChange")
-        return (
-            not await stirs(tab, (_IDLE_MS if params.idle == 1 else params.idle) / 1000)
-            and not tab.traffic.waiting()
-        )
-    return True
+    return not params.idle or await is_idle_for(tab, (_IDLE_MS if params.idle == 1 else params.idle) / 1000)
 
 
 def _spellings(url: str) -> tuple[str, str]:
@@ -119,9 +114,7 @@ async def _is_visible(call: Call, locator: str) -> bool:
 async def _all_frames_answer(call: Call) -> bool:
     """A search finds nothing in a frame that is busy, which is not the same as nothing being there."""
     others = [frame for frame in call.tab.frames if frame.cross_process and frame.usable]
-    answers = await asyncio.gather(
-        *(ask_child(each, lambda frame: frame.call("watchForChange")) for each in others)
-    )
+    answers = await asyncio.gather(*(ask_child(each, scripts.watch_for_change) for each in others))
     return None not in answers
 
 
@@ -154,7 +147,7 @@ async def _is_truthy(call: Call, script: str, unmet: Json) -> bool:
 
 async def _describe_page(call: Call, details: Json) -> None:
     with contextlib.suppress(ProxyError):
-        state = await call.look()
+        state = await call.inspect()
         details["title"] = state.title
         if state.verdict:
             details["challenge"] = state.verdict.as_json()

@@ -1,0 +1,1 @@
+"""Tells a challenge from content, and hands a tab to the person."""

@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from time import monotonic, time
 from weakref import WeakKeyDictionary
 
-from cdp_proxy.browser.frames import Document, Stage
-from cdp_proxy.browser.markdown import read_page
-from cdp_proxy.browser.records import TabRecord
-from cdp_proxy.browser.tab import Tab
-from cdp_proxy.browser.tabs import Browser
-from cdp_proxy.browser.waiting import Tasks, within
-from cdp_proxy.connection.link import Json
+from cdp_proxy.browser.content.markdown import read_page
+from cdp_proxy.browser.page.frames import Document, LoadState
+from cdp_proxy.browser.page.record import TabRecord
+from cdp_proxy.browser.page.tab import Tab
+from cdp_proxy.browser.policy.ownership import TabEvent
+from cdp_proxy.browser.tabs.browser import Browser
+from cdp_proxy.concurrency import BackgroundTasks, completes_within
 from cdp_proxy.errors import BadRequest, Busy, Challenge, HandoffRefused, ProxyError, Wall
+from cdp_proxy.json_codec import Json
 from cdp_proxy.readiness.inspection import Inspector
 from discovery.settings import Settings
 
@@ -72,7 +73,7 @@ class Handoffs:
         self._all: dict[str, Handoff] = {}
         self._open: dict[Handoff, _Open] = {}
         self._failures: WeakKeyDictionary[TabRecord, list[Handoff]] = WeakKeyDictionary()
-        self._tasks = Tasks()
+        self._tasks = BackgroundTasks()
 
     @property
     def pending(self) -> list[Handoff]:
@@ -103,8 +104,8 @@ class Handoffs:
         remote = record.confinement is not None
         handoff = Handoff(tab.id, url, document.site, reason, record.agent, remote, challenge)
         self._all[handoff.id], self._open[handoff] = handoff, _Open(browser, tab, document)
-        record.handoff_pending = True
-        browser.watch_front()
+        record.transition(TabEvent.HANDOFF_REQUESTED)
+        browser.watch_active_tabs()
         self._tasks.spawn(self._watch(handoff, tab))
         self._on_change(handoff)
         return handoff
@@ -122,9 +123,9 @@ class Handoffs:
                 await opened.browser.activate(opened.tab)
 
     def person_took(self, target_id: str) -> None:
-        if (handoff := self.of_tab(target_id)) and not (tab := self._open[handoff].tab).record.handed_over:
-            tab.record.handed_over = True
-            tab.presence.apply()
+        handoff = self.of_tab(target_id)
+        if handoff and (tab := self._open[handoff].tab).record.transition(TabEvent.HANDOFF_TAKEN):
+            tab.foreground.apply()
             self._on_change(handoff)
 
     async def answer(self, handoff: Handoff, answer: str, text: str) -> None:
@@ -139,7 +140,7 @@ class Handoffs:
                 raise BadRequest("answer=paste needs the page's text as the body.")
             self._end(handoff, "pasted", text=text)
         else:
-            state = await self._inspector.look(opened.tab.frames.main)
+            state = await self._inspector.inspect(opened.tab.frames.main)
             if state.verdict:
                 raise state.wall_error(handoff.target_id).copy(**handoff.as_json())
             if handoff.challenge and not await self._shows_content(handoff, opened):
@@ -168,23 +169,27 @@ class Handoffs:
             with contextlib.suppress(ProxyError):  # a dialog or a crash is the person's to deal with
                 if handoff.challenge and await self._shows_content(handoff, self._open[handoff]):
                     self._end(handoff, "cleared", url=tab.frames.main.url)
-            await tab.pulse.until(lambda: over() or tab.frames.changes != seen)
+            await tab.updates.until(lambda: over() or tab.frames.changes != seen)
 
         async def watch() -> None:
             while not over():
                 await look_once()
-                await within(_COALESCE, tab.pulse.until(over))
+                await completes_within(_COALESCE, tab.updates.until(over))
 
-        await within(LIFETIME, watch())
+        await completes_within(LIFETIME, watch())
         gone = tab.session.closed
         self._end(handoff, "expired", reason=gone.message if gone else "Nobody answered within 10 minutes.")
 
     async def _shows_content(self, handoff: Handoff, opened: _Open) -> bool:
         main = opened.tab.frames.main
         document = main.document
-        if document.unreachable or document.site != handoff.site or document.stage < Stage.INTERACTIVE:
+        if (
+            document.unreachable
+            or document.site != handoff.site
+            or document.load_state < LoadState.INTERACTIVE
+        ):
             return False
-        state = await self._inspector.look(main)
+        state = await self._inspector.inspect(main)
         if state.verdict or (state.status >= 400 and document is not opened.document):
             return False
         reading = await read_page(opened.tab, scope="page", links=False)
@@ -199,11 +204,11 @@ class Handoffs:
             self._failures.pop(record, None)
         else:
             self._failures.setdefault(record, []).append(handoff)
-        record.handoff_pending = record.handed_over = False
+        record.transition(TabEvent.HANDOFF_ENDED)
         record.last_used = monotonic()
-        opened.tab.presence.apply()
+        opened.tab.foreground.apply()
         handoff.ended.set()
-        opened.tab.pulse.fire()
+        opened.tab.updates.notify()
         for old in [each for each in self._all.values() if each not in self._open][:-_KEPT_AFTER_ENDING]:
             del self._all[old.id]
         self._on_change(handoff)

@@ -7,12 +7,13 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from cdp_proxy import errors
-from cdp_proxy.browser.frames import Document, Frame, Stage
+from cdp_proxy.browser.page.frames import Document, Frame, LoadState
+from cdp_proxy.browser.page.scripts import scripts
 from cdp_proxy.readiness.rules import PROBES
 from cdp_proxy.readiness.verdict import Verdict, judge
 
 # A page that changes on every call is looked at this often, once it has used up a burst of free looks.
-_LOOK_INTERVAL = 0.25
+_INSPECTION_INTERVAL = 0.25
 _BURST = 8
 _RETRY_PAUSE = 0.005
 
@@ -60,20 +61,20 @@ class Inspector:
         memo = self._memos.get(frame.document)
         if memo is None:
             return None
-        rationed = not memo.state.verdict and memo.debt_until - monotonic() > _BURST * _LOOK_INTERVAL
+        rationed = not memo.state.verdict and memo.debt_until - monotonic() > _BURST * _INSPECTION_INTERVAL
         return memo.state if memo.changes == frame.document.changes or rationed else None
 
-    async def look(self, frame: Frame, stage: Stage = Stage.COMMIT) -> PageState:
-        """At that stage of loading. Follows the frame to its next document if it navigates meanwhile."""
+    async def inspect(self, frame: Frame, load_state: LoadState = LoadState.COMMIT) -> PageState:
+        """At that load_state of loading. Follows the frame to its next document if it navigates meanwhile."""
         while True:
             try:
-                return await self._look_once(frame, stage)
+                return await self._inspect_once(frame, load_state)
             except errors.DocumentGone:
-                if frame.session.closed or frame.tree.get(frame.id) is not frame:
+                if frame.session.closed or frame.detached:
                     raise
                 await asyncio.sleep(_RETRY_PAUSE)
 
-    async def _look_once(self, frame: Frame, stage: Stage) -> PageState:
+    async def _inspect_once(self, frame: Frame, load_state: LoadState) -> PageState:
         document = frame.document
         if document.unreachable:
             frame.require_usable()
@@ -85,15 +86,17 @@ class Inspector:
                 "evidence": {},
             }
         else:
-            facts = await frame.call("inspectDocument", self._probes, stage)
+            facts = await scripts.inspect_document(frame, self._probes, load_state)
         if facts.get("changes") == document.changes:
-            document.calm_since = document.calm_since or monotonic()
+            document.unchanged_since = document.unchanged_since or monotonic()
         status = document.status or facts["status"]
         verdict = (
             judge(status, document.headers, facts["evidence"], self._min_score) if self._probes else None
         )
         state = PageState(facts["title"], facts["url"], facts["readyState"], status, verdict)
         debt = memo.debt_until if (memo := self._memos.get(document)) else 0
-        debt = min(max(debt, monotonic()) + _LOOK_INTERVAL, monotonic() + (_BURST + 1) * _LOOK_INTERVAL)
+        debt = min(
+            max(debt, monotonic()) + _INSPECTION_INTERVAL, monotonic() + (_BURST + 1) * _INSPECTION_INTERVAL
+        )
         self._memos[document] = _Memo(state, facts.get("changes", 0), debt)
         return state

@@ -1,0 +1,1 @@
+"""The daemon's HTTP interface: guard, endpoints, OpenAPI and lifecycle."""

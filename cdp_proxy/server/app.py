@@ -1,64 +1,61 @@
-"""Answers one HTTP request: the guard, then a route of the daemon's own or an operation."""
+"""Answers one HTTP request: the guard, then its route."""
 
 import importlib
+from functools import partial
 
 from aiohttp import web
 
-from cdp_proxy.connection.link import Json, to_json
+from cdp_proxy.dispatch.call import Caller
+from cdp_proxy.dispatch.service import Service
 from cdp_proxy.errors import BadRequest, ProxyError
-from cdp_proxy.operations.call import Caller
-from cdp_proxy.operations.dispatcher import dispatch
-from cdp_proxy.operations.service import Service
-from cdp_proxy.server.binding import JSON_LINES, arguments_of, find_operation, render, render_error
+from cdp_proxy.json_codec import Json, to_json
+from cdp_proxy.server.binding import JSON_LINES, render
+from cdp_proxy.server.dashboard.static_files import STATIC_PATHS
 from cdp_proxy.server.guard import Guard, is_from_dashboard
-from cdp_proxy.server.responses import read_body, respond, start_stream
-from cdp_proxy.server.routes import ROUTES
+from cdp_proxy.server.responses import new_app, read_body, respond, start_stream
+from cdp_proxy.server.routes import ROUTES, Request, Route, no_such_route
 
-for _module in ("control", "dashboard", "openapi"):
+__all__ = ["ROUTES", "make_app"]  # the table is whole once these modules have added their endpoints
+for _module in ("control", "dashboard.endpoints", "openapi"):
     importlib.import_module(f"cdp_proxy.server.{_module}")
 
-OWN_ENDPOINTS = [f"{each.method} {each.path}" for each in ROUTES.values() if each.description]
+
+def make_app(service: Service) -> web.Application:
+    guard = Guard(service.settings.token)
+
+    def admit(request: web.Request) -> None:
+        guard.check(request, public=request.path in STATIC_PATHS)
+        if request.match_info.http_exception:
+            raise no_such_route(request.method, request.path)
+
+    app = new_app(admit)
+    for (method, path), route in ROUTES.items():
+        app.router.add_route(method, path, partial(_answer, service, route))
+    return app
 
 
-class App:
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._guard = Guard(service.settings.token)
+async def _answer(service: Service, route: Route, http: web.Request) -> web.StreamResponse:
+    if route.description and (unknown := http.query.keys() - {"timeout", *route.query}):
+        valid = ", ".join(["timeout", *route.query])
+        raise BadRequest(f"{route.path} has no option {min(unknown)[:100]!r}. Valid options: {valid}.")
+    body = await read_body(http)
+    stream: web.StreamResponse | None = None
 
-    async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
-        route = ROUTES.get(request.path)
-        try:
-            self._guard.check(request, public=route is not None and route.public)
-            if route is None:
-                return await self._run_operation(request)
-            if request.method != route.method:
-                raise BadRequest(f"{route.path} takes {route.method}, not {request.method}.")
-            if route.description and (unknown := request.query.keys() - {"timeout", *(route.query or ())}):
-                valid = ", ".join(["timeout", *(route.query or ())])
-                raise BadRequest(
-                    f"{route.path} has no option {min(unknown)[:100]!r}. Valid options: {valid}."
-                )
-            return await route.handler(self._service, request)
-        except ProxyError as error:
-            return respond(render_error(error))
+    async def emit(line: Json) -> None:
+        nonlocal stream
+        if stream is None:
+            stream = await start_stream(http, JSON_LINES)
+        await stream.write(to_json(line) + b"\n")
 
-    async def _run_operation(self, request: web.BaseRequest) -> web.StreamResponse:
-        operation = find_operation(request.method, request.path, OWN_ENDPOINTS)
-        body = await read_body(request)
-        arguments = arguments_of(operation, request.query.items(), body, request.charset if body else None)
-        stream: web.StreamResponse | None = None
-
-        async def emit(line: Json) -> None:
-            nonlocal stream
-            if stream is None:
-                stream = await start_stream(request, JSON_LINES)
-            await stream.write(to_json(line) + b"\n")
-
-        caller = Caller(is_person=is_from_dashboard(request), emit=emit)
-        try:
-            result = await dispatch(self._service, operation, arguments, caller)
-        except ProxyError as error:
-            if stream is None:
-                raise
-            await emit(error.as_json())
-        return respond(render(result)) if stream is None else stream
+    caller = Caller(is_person=is_from_dashboard(http), emit=emit)
+    try:
+        result = await route.handler(
+            Request(service, caller, route.path, http.query, body, http.charset if body else None, http)
+        )
+    except ProxyError as error:
+        if stream is None:
+            raise
+        await emit(error.as_json())
+    if stream is not None:
+        return stream
+    return result if isinstance(result, web.StreamResponse) else respond(render(result))

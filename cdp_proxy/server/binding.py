@@ -8,17 +8,14 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from cdp_proxy.connection.link import to_json
-from cdp_proxy.errors import BadRequest, ProxyError, UnknownEndpoint
-from cdp_proxy.operations.catalogue import OPERATIONS
-from cdp_proxy.operations.registry import Operation
-from cdp_proxy.operations.results import Accepted, Binary, Result, Text
+from cdp_proxy.dispatch.declaration import Operation
+from cdp_proxy.dispatch.results import Accepted, Binary, Result, Text
+from cdp_proxy.errors import BadRequest, ProxyError
+from cdp_proxy.json_codec import to_json
 
 MAX_BODY_BYTES = 32 * 1024 * 1024
 JSON = "application/json; charset=utf-8"
 JSON_LINES = "application/x-ndjson; charset=utf-8"
-
-_ROUTES = {(each.method, each.path): each for each in OPERATIONS.values()}
 
 
 @dataclass(frozen=True)
@@ -28,24 +25,13 @@ class Reply:
     body: bytes
 
 
-def find_operation(method: str, path: str, other_endpoints: Iterable[str] = ()) -> Operation:
-    """A GET operation takes POST too, as `curl -X POST` is a common habit."""
-    found = _ROUTES.get(("GET", path)) if method in ("GET", "POST") else None
-    if found := (_ROUTES.get(("POST", path), found) if method == "POST" else found):
-        return found
-    if meant := _ROUTES.get(("POST", path)) or _ROUTES.get(("GET", path)):
-        raise BadRequest(f"{path} takes {meant.method}, not {method}.", next=_curl_line(meant))
-    endpoints = [*other_endpoints, *(" ".join(route) for route in _ROUTES)]
-    raise UnknownEndpoint(f"There is no endpoint {path[:200]}.", endpoints=endpoints)
-
-
 def arguments_of(
     operation: Operation, query: Iterable[tuple[str, str]], body: bytes, charset: str | None
 ) -> dict[str, object]:
     arguments: dict[str, object] = {}
     for name, value in query:
         if name in operation.body_names:
-            raise BadRequest(f"{name} goes in the body, not in the query.", next=_curl_line(operation))
+            raise BadRequest(f"{name} goes in the body, not in the query.", next=curl_line(operation))
         if name not in operation.option_names:
             valid = ", ".join(operation.option_names)
             raise BadRequest(f"{operation.path} has no option {name[:100]!r}. Valid options: {valid}.")
@@ -55,7 +41,7 @@ def arguments_of(
         return arguments
     if operation.body is None:
         raise BadRequest(
-            f"{operation.path} takes no body; its options go in the query.", next=_curl_line(operation)
+            f"{operation.path} takes no body; its options go in the query.", next=curl_line(operation)
         )
     text = decode(body, charset)
     if isinstance(operation.body, str):
@@ -86,7 +72,9 @@ def parse_json(text: str) -> object:
         raise BadRequest(f"The body is not valid JSON: {error}.") from None
 
 
-def render(result: Result) -> Reply:
+def render(result: Result | Reply) -> Reply:
+    if isinstance(result, Reply):
+        return result
     if isinstance(result, Text):
         return Reply(200, f"{result.media_type}; charset=utf-8", result.text.encode("utf-8", "replace"))
     if isinstance(result, Binary):
@@ -100,7 +88,7 @@ def render_error(error: ProxyError) -> Reply:
     return Reply(error.status, JSON, to_json(error.as_json()))
 
 
-def _curl_line(operation: Operation) -> str:
+def curl_line(operation: Operation) -> str:
     query = "?target=ID" if "target" in operation.option_names else ""
     data = ""
     if operation.method == "POST":

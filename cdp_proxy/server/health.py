@@ -8,15 +8,15 @@ from pathlib import Path
 
 import cdp_proxy
 import discovery
-from cdp_proxy.connection.link import Json
-from cdp_proxy.operations.service import Service
+from cdp_proxy.dispatch.service import Service
+from cdp_proxy.json_codec import Json
 
 
 def _revision() -> str:
     digest = hashlib.sha256()
     for package in (cdp_proxy, discovery):
         for path in sorted(Path(package.__path__[0]).rglob("*")):
-            if path.suffix in (".py", ".js", ".html", ".css"):
+            if path.suffix in (".py", ".js", ".json", ".html", ".css"):
                 digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -34,7 +34,7 @@ _IDENTITY = {
 def health(service: Service) -> Json:
     connector = service.connector
     browser, chosen = connector.context, connector.source.browser
-    sessions = connector.link.sessions.values() if connector.link else ()
+    sessions = connector.connection.sessions.values() if connector.connection else ()
     verified = bool(browser and browser.verified)
     return {
         "status": "ok",

@@ -10,8 +10,8 @@ from collections.abc import AsyncIterator
 
 from aiohttp import web
 
-from cdp_proxy.operations.service import Service
-from cdp_proxy.server.app import App
+from cdp_proxy.dispatch.service import Service
+from cdp_proxy.server.app import make_app
 from cdp_proxy.server.logs import start_logging
 from discovery.settings import Settings
 
@@ -34,8 +34,8 @@ def stop_on_signals(stopping: asyncio.Event) -> None:
 async def serving(service: Service) -> AsyncIterator[None]:
     """Whoever binds 127.0.0.1 is the one instance. Raises PortTaken if that is somebody else."""
     port = service.settings.port
-    server = web.Server(App(service).handle, access_log=None, handler_cancellation=True)
-    runner = web.ServerRunner(server, shutdown_timeout=_LAST_REPLIES)
+    app = make_app(service)
+    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=_LAST_REPLIES)
     await runner.setup()
     try:
         await web.TCPSite(runner, "127.0.0.1", port, backlog=1024).start()

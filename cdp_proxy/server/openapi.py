@@ -6,18 +6,14 @@ from functools import cache
 from types import UnionType
 from typing import get_args
 
-from aiohttp import web
-
 import cdp_proxy
-from cdp_proxy.connection.link import Json
+from cdp_proxy.dispatch.declaration import Operation
+from cdp_proxy.dispatch.results import Accepted, Binary, Streamed, Text
+from cdp_proxy.dispatch.schema import object_schema
 from cdp_proxy.errors import ProxyError
+from cdp_proxy.json_codec import Json
 from cdp_proxy.operations.catalogue import FAMILIES, OPERATIONS
-from cdp_proxy.operations.registry import Operation
-from cdp_proxy.operations.results import Accepted, Binary, Streamed, Text
-from cdp_proxy.operations.schema import object_schema
-from cdp_proxy.operations.service import Service
-from cdp_proxy.server.responses import respond_json
-from cdp_proxy.server.routes import ROUTES, Route, route
+from cdp_proxy.server.routes import ROUTES, Request, Route, endpoint
 
 _JSON = "application/json"
 _STRING = {"type": "string"}
@@ -33,10 +29,10 @@ _OUTCOMES = {"200": "Done.", "202": "Begun; it goes on after this reply."}
 _ERROR = {"default": {"$ref": "#/components/responses/Error"}}
 
 
-@route("GET", "/openapi.json")
-async def openapi(service: Service, request: web.BaseRequest) -> web.StreamResponse:
+@endpoint("GET", "/openapi.json")
+async def openapi(request: Request) -> Json:
     """This API as an OpenAPI 3.1 document."""
-    return respond_json(document())
+    return document()
 
 
 @cache
@@ -138,11 +134,11 @@ def _responses(operation: Operation) -> Json:
 
 def _route(declared: Route) -> Json:
     entry = {
-        "operationId": declared.path.strip("/").partition(".")[0] or "dashboard",
+        "operationId": declared.path.strip("/").partition(".")[0],
         "tags": ["daemon"],
         "description": declared.description,
         "x-batch": False,
-        "parameters": _query({"properties": declared.query or {}}),
+        "parameters": _query({"properties": declared.query}),
         "responses": {"2XX": {"description": _OUTCOMES["200"]}} | _ERROR,
     }
     body = {"required": True, "content": {_JSON: {"schema": declared.body}}}

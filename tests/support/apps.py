@@ -1,7 +1,6 @@
 """Real software to test on. Each is a context manager, so that the benchmarks can use it too."""
 
 import contextlib
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -25,8 +24,6 @@ class WebApps:
 
 @contextlib.contextmanager
 def serve_web_apps():
-    if not (SOURCES / "node_modules").exists():
-        subprocess.run([shutil.which("npm"), "ci", "--silent"], cwd=SOURCES, check=True)
     with tempfile.TemporaryDirectory() as built:
         subprocess.run(["node", "build.js", built], cwd=SOURCES, check=True)
         with Site(built) as site:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from cdp_proxy.__main__ import main
 
-WATCHED = ("Link", "Session", "Browser", "Tab", "TabRecord", "Frame", "Document", "Call")
+WATCHED = ("Connection", "Session", "Browser", "Tab", "TabRecord", "Frame", "Document", "Call")
 
 
 def take_census(*_):

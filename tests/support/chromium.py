@@ -11,7 +11,7 @@ from pathlib import Path
 
 from websockets.sync.client import connect
 
-from tests.support.waiting import PATIENCE, eventually
+from tests.support.waiting import TIMEOUT, eventually
 
 OFFLINE_FLAGS = [
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
@@ -40,7 +40,7 @@ class Screen:
 
     def xdotool(self, *words):
         done = subprocess.run(
-            ["xdotool", *words], env=self.env, capture_output=True, text=True, timeout=PATIENCE
+            ["xdotool", *words], env=self.env, capture_output=True, text=True, timeout=TIMEOUT
         )
         return done.stdout.strip()
 
@@ -89,7 +89,7 @@ class Chromium:
         ]
         env = self.screen.env if self.screen else None
         self.process = subprocess.Popen(command, env=env, start_new_session=True, **QUIET)
-        eventually(lambda: len(port_file.read_text().split()) == 2, 3 * PATIENCE)
+        eventually(lambda: len(port_file.read_text().split()) == 2, 3 * TIMEOUT)
         port, path = port_file.read_text().split()
         self.port = int(port)
         self.ws_url = f"ws://127.0.0.1:{port}{path}"
@@ -124,13 +124,13 @@ class Person:
 
     def send(self, method, session=None, **params):
         sent = self.post(method, session, **params)
-        while (reply := json.loads(self._socket.recv(PATIENCE))).get("id") != sent:
+        while (reply := json.loads(self._socket.recv(TIMEOUT))).get("id") != sent:
             pass
         assert "error" not in reply, reply
         return reply["result"]
 
     def await_event(self, name):
-        while json.loads(self._socket.recv(PATIENCE)).get("method") != name:
+        while json.loads(self._socket.recv(TIMEOUT)).get("method") != name:
             pass
 
     def attach(self, target):

@@ -14,7 +14,7 @@ import psutil
 
 from tests.support.chromium import OFFLINE_FLAGS
 from tests.support.daemon import Client, free_port, isolated_env
-from tests.support.waiting import PATIENCE, eventually
+from tests.support.waiting import TIMEOUT, eventually
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Result:
 
 def finish(process):
     """Returns only when the pipes have closed, so a daemon that inherited one fails the test."""
-    out, err = process.communicate(timeout=4 * PATIENCE)
+    out, err = process.communicate(timeout=4 * TIMEOUT)
     assert "Traceback" not in out + err, out + err
     return Result(process.returncode, out, err)
 

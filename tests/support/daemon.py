@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
-from tests.support.waiting import PATIENCE, eventually
+from tests.support.waiting import TIMEOUT, eventually
 
 
 def free_port():
@@ -22,7 +22,7 @@ def free_port():
 def stop(process):
     process.terminate()
     try:
-        process.wait(PATIENCE)
+        process.wait(TIMEOUT)
     finally:
         process.kill()
 
@@ -69,7 +69,7 @@ class Client:
         if isinstance(body, str):
             body = body.encode()
         form = {} if body is None else {"Content-Type": "application/x-www-form-urlencoded"}
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=8 * PATIENCE)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=8 * TIMEOUT)
         try:
             connection.request(
                 method or ("GET" if body is None else "POST"),

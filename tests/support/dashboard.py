@@ -3,7 +3,7 @@
 import json
 
 from tests.support.chromium import Person
-from tests.support.waiting import PATIENCE, eventually
+from tests.support.waiting import TIMEOUT, eventually
 
 _KEY_CODES = {"Tab": 9, "Enter": 13}
 
@@ -83,7 +83,7 @@ class Dashboard(Person):
         """Every exception and console error so far, refusals by the CSP among them."""
         self.post("Log.enable", self.session)
         last, found = self.post("Runtime.enable", self.session), []
-        while (message := json.loads(self._socket.recv(PATIENCE))).get("id") != last:
+        while (message := json.loads(self._socket.recv(TIMEOUT))).get("id") != last:
             details = message.get("params", {})
             if message.get("method") == "Runtime.exceptionThrown":
                 found.append(json.dumps(details["exceptionDetails"]))

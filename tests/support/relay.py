@@ -28,7 +28,15 @@ class Relay(Client):
 
     def start(self):
         """Also after `kill`, on the same port and with the same keys."""
-        command = [sys.executable, "-P", "-m", "cdp_proxy.relay", "--port", str(self.port), *self.arguments]
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "cdp_proxy.relay.server",
+            "--port",
+            str(self.port),
+            *self.arguments,
+        ]
         self.process = subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, text=True)
         self.output = ""
         with self.process.stdout as lines:
@@ -60,7 +68,7 @@ class Relay(Client):
 
 
 def machine_key(home):
-    command = [sys.executable, "-P", "-m", "cdp_proxy.relay.machine_key"]
+    command = [sys.executable, "-P", "-m", "cdp_proxy.relay.client.machine_key"]
     return subprocess.check_output(command, env=isolated_env(home), text=True).strip()
 
 
@@ -107,17 +115,17 @@ class SimulatedApi:
 
 @contextlib.asynccontextmanager
 async def simulated_machines(relay, count, transport="ws", make_api=SimulatedApi):
-    """Yields the ids of `count` connected machines. They run the daemon's own dialler, in this event loop."""
-    from cdp_proxy.relay.answering import Answerer
-    from cdp_proxy.relay.dialler import Dialler
+    """Yields the ids of `count` connected machines. They run the daemon's own dialer, in this event loop."""
+    from cdp_proxy.relay.client.dialer import Dialer
+    from cdp_proxy.relay.client.responder import Responder
 
     keys = [secrets.token_hex(32) for _ in range(count)]
     ids = await asyncio.to_thread(lambda: [relay.pair(key, "simulated") for key in keys])
-    diallers = [Dialler(relay.url, key, transport, lambda api=make_api(): Answerer(api)) for key in keys]  # noqa: B008
-    tasks = [asyncio.create_task(dialler.run()) for dialler in diallers]
+    dialers = [Dialer(relay.url, key, transport, lambda api=make_api(): Responder(api)) for key in keys]  # noqa: B008
+    tasks = [asyncio.create_task(dialer.run()) for dialer in dialers]
     try:
         await asyncio.to_thread(
-            eventually, lambda: all(each.status["state"] == "connected" for each in diallers)
+            eventually, lambda: all(each.status["state"] == "connected" for each in dialers)
         )
         yield ids
     finally:

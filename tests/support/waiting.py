@@ -1,9 +1,9 @@
 import time
 
-PATIENCE = 20  # seconds; every wait in the tests is bounded by this one unit
+TIMEOUT = 20  # seconds; every wait in the tests is bounded by this one unit
 
 
-def eventually(check, seconds=PATIENCE):
+def eventually(check, seconds=TIMEOUT):
     """Returns the first truthy result of `check()`."""
     deadline = time.monotonic() + seconds
     while not (result := check()):

@@ -1,0 +1,1 @@
+"""Filling fields, a module to a kind, and uploading files."""

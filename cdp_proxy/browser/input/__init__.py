@@ -1,0 +1,1 @@
+"""Real mouse and keyboard input, and what it caused."""

@@ -1,0 +1,1 @@
+"""From a locator to an element that is ready for an action."""

@@ -1,0 +1,1 @@
+"""One tab: its sessions, frames, navigation, evaluation, painting and settling, and calls to injected/."""

@@ -1,0 +1,1 @@
+"""What the relay and a daemon share: frames, links, keys and errors."""

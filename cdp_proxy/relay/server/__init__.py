@@ -1,0 +1,1 @@
+"""`cdp-proxy relay`: accepts daemons' links, and passes its admin's requests to them."""

@@ -1,0 +1,1 @@
+"""The person's view of what agents are doing. static/ is served as it is."""
