@@ -25,6 +25,7 @@ class Settings(NamedTuple):  # not a dataclass: importing that module would slow
     port: int = 3456
     tab_idle_timeout_ms: int = 900_000
     token: str = ""
+    trace: bool = False
     challenge_enabled: bool = True
     challenge_min_score: int = 12
     handoff_mode: str = "notify"
@@ -44,6 +45,7 @@ KEYS: dict[str, tuple[str, Callable[[str], object]]] = {
     "CDP_PROXY_PORT": ("port", values.port),
     "CDP_TAB_IDLE_TIMEOUT": ("tab_idle_timeout_ms", values.whole_number(1)),
     "CDP_PROXY_TOKEN": ("token", values.secret),
+    "CDP_PROXY_TRACE": ("trace", values.switch),
     "CDP_CHALLENGE_ENABLED": ("challenge_enabled", values.switch),
     "CDP_CHALLENGE_MIN_SCORE": ("challenge_min_score", values.whole_number(1)),
     "CDP_HANDOFF_MODE": ("handoff_mode", values.one_of("notify", "inline")),

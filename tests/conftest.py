@@ -1,4 +1,5 @@
 import os
+import subprocess
 
 import pytest
 
@@ -8,6 +9,14 @@ from tests.support.commands import Terminal
 from tests.support.daemon import Daemon, isolated_env
 from tests.support.site import Site
 from tests.support.waiting import eventually
+
+
+@pytest.fixture(autouse=True)
+def keep_pure_tests_pure(request, monkeypatch):
+    if request.node.get_closest_marker("pure"):
+        monkeypatch.setattr(
+            subprocess, "Popen", lambda *_, **__: pytest.fail("A pure test starts no process.")
+        )
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
+from cdp_proxy.connection.trace import trace
 from cdp_proxy.connection.websocket import WebSocket
 from cdp_proxy.errors import BrowserUnavailable, CommandRefused, ProxyError
 from cdp_proxy.json_codec import Json, to_json
@@ -113,6 +114,7 @@ class Connection:
         message = {"id": command_id, "method": method, "params": params}
         if session_id:
             message["sessionId"] = session_id
+        trace("->", message)
         self._socket.send(to_json(message))
         return command_id
 
@@ -128,9 +130,8 @@ class Connection:
     def _receive(self, data: bytes) -> None:
         try:
             message = json.loads(data.decode("utf-8", "replace"))
+            trace("<-", message)
             if session := self.sessions.get(message.get("sessionId", "")):
                 session.receive(message)
-        except Exception:
-            log.exception(
-                "A message from the browser was not handled"
-            )  # one event must not end the connection
+        except Exception:  # one event must not end the connection
+            log.exception("A message from the browser was not handled")

@@ -41,7 +41,7 @@ async def serving(service: Service) -> AsyncIterator[None]:
         await web.TCPSite(runner, "127.0.0.1", port, backlog=1024).start()
     except OSError as error:
         raise PortTaken(error.strerror) from None
-    start_logging()
+    start_logging(service.settings.trace)
     with contextlib.suppress(OSError):
         await web.TCPSite(runner, "::1", port, backlog=1024).start()
     stop_on_signals(service.stopping)

@@ -5,6 +5,7 @@ import traceback
 from logging.handlers import RotatingFileHandler
 from typing import Any
 
+from cdp_proxy.connection import trace
 from discovery.paths import log_file
 
 
@@ -14,10 +15,11 @@ class _WithoutMessages(logging.Formatter):
         return "".join(traceback.format_tb(ei[2])) + str(ei[0].__name__)
 
 
-def start_logging() -> None:
+def start_logging(with_trace: bool) -> None:
     path = log_file()
     path.touch(mode=0o600)
     handler = RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8")
     handler.setFormatter(_WithoutMessages("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     logging.getLogger("websockets").setLevel(logging.CRITICAL)
+    trace.log.setLevel(logging.DEBUG if with_trace else logging.INFO)

@@ -10,6 +10,8 @@ from discovery import config_file, paths
 from discovery.errors import BadSetting
 from discovery.settings import BROWSER_KEY, BROWSER_PORT_KEY, KEYS, Settings, load_settings
 
+pytestmark = pytest.mark.pure
+
 ROOT = Path(__file__).parents[2]
 
 

@@ -85,6 +85,17 @@ def test_the_readme_gets_a_new_user_to_a_fetched_page(terminal, shop, tmp_path):
     assert "This shop sells tea." in bodies["/fetch"][0]
 
 
+def test_the_first_task_orders_tea_with_the_replies_that_it_shows(terminal, shop, tmp_path):
+    page = ROOT / "docs" / "first-task.md"
+    bodies = run_blocks(page, terminal, shop, tmp_path)
+    (order,) = (visit for visit in shop.visits if visit.method == "POST")
+    assert parse_qs(order.body.decode()) == {"email": ["me@example.org"], "size": ["M"], "gift": ["on"]}
+    for path in ("/snapshot", "/fill", "/read", "/close"):
+        assert bodies[path][0].replace(shop.url("", "example.test"), "https://example.com") in page.read_text(
+            "utf-8"
+        )
+
+
 def test_the_commands_for_connecting_an_agent(terminal, shop, tmp_path):
     run_blocks(ROOT / "docs" / "agents.md", terminal, shop, tmp_path)
     assert (terminal.home / ".claude/skills/cdp-proxy/SKILL.md").read_bytes() == SKILL.read_bytes()

@@ -7,6 +7,8 @@ import pytest
 from cdp_proxy.readiness.rules import PROBES
 from cdp_proxy.readiness.verdict import judge
 
+pytestmark = pytest.mark.pure
+
 STATUSES = [0, 200, 202, 401, 403, 404, 405, 429, 500, 502, 503, 522]
 WALL_HEADERS = {
     "cf-mitigated": "challenge",

@@ -8,6 +8,8 @@ import pytest
 from cdp_proxy.relay.client import confinement
 from cdp_proxy.relay.client.confinement import RemoteConfinement
 
+pytestmark = pytest.mark.pure
+
 NAMES = {"home.test": ["192.0.2.1", "127.0.0.1"], "six.test": ["::1"], "web.test": ["192.0.2.1"]}
 
 

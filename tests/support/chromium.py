@@ -21,6 +21,8 @@ OFFLINE_FLAGS = [
     "--disable-sync",
     "--disable-quic",
 ]
+# Even with no window, the browser preloads these pages of its address bar, which doubles the cost of its start.
+NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -82,7 +84,7 @@ class Chromium:
             "--window-size=1200,800",
             *OFFLINE_FLAGS,
             *([] if self.toggle else ["--remote-debugging-port=0"]),
-            *([] if self.screen else ["--headless"]),
+            *([] if self.screen else ["--headless", NO_ADDRESS_BAR]),
             *(["--no-sandbox"] if os.geteuid() == 0 else []),
             *self.flags,
             "about:blank",

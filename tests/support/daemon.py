@@ -30,7 +30,8 @@ def stop(process):
 def isolated_env(home, **settings):
     """An environment in which nothing of the real user's settings, logs or screen is found."""
     Path(home).mkdir(parents=True, exist_ok=True)
-    foreign = ("CDP_", "WEB_ACCESS_", "XDG_", "DISPLAY", "WAYLAND_")
+    # Without bytecode, each of the hundreds of processes that the tests start would compile the source anew.
+    foreign = ("CDP_", "WEB_ACCESS_", "XDG_", "DISPLAY", "WAYLAND_", "PYTHONDONTWRITEBYTECODE")
     env = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
     return {**env, "HOME": str(home), **{name: str(value) for name, value in settings.items()}}
 

@@ -95,6 +95,7 @@ def test_web_apps(api, person, web_apps, page, controls):
     assert_agrees(person, tab, controls)
 
 
+@pytest.mark.long
 def test_django_admin(api, person, django_admin):
     tab = api.open(django_admin.url("login/", "names.test"), wait="complete")
     assert_agrees(person, tab, 5)
@@ -105,5 +106,6 @@ def test_django_admin(api, person, django_admin):
 
 
 @pytest.mark.parametrize("path", ["/index.html", "/library/json.html", "/library/stdtypes.html"])
+@pytest.mark.long
 def test_python_docs(api, person, python_docs, path):
     assert_agrees(person, api.open(python_docs.url(path), wait="complete"), 40)

@@ -2,7 +2,11 @@
 
 import random
 
+import pytest
+
 from cdp_proxy.browser.content.text_search import blocks_of, find_lines, find_passages, outline
+
+pytestmark = pytest.mark.pure
 
 
 def random_document(chance):

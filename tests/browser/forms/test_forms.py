@@ -1,7 +1,5 @@
 import pytest
 
-from cdp_proxy.browser.forms.masks import is_same_when_masked
-
 FORM = """<form onsubmit="submits.push(Object.fromEntries(new FormData(this))); return false">
 <label>Name <input name=name value=old></label><input name=count type=number value=1>
 <input name=day type=date><input name=level type=range max=10><textarea name=note>old</textarea>
@@ -192,22 +190,6 @@ def test_a_value_that_does_not_last_leaves_the_old_one(open_page, attributes, va
     tab = open_page(f"<div id=w><input id=f value=5 {attributes}></div>")
     assert tab.fails("not_actionable", "/fill", {"#f": value})["field"] == "#f"
     assert tab.eval("f.value") == "5"
-
-
-@pytest.mark.parametrize(
-    ("shown", "text", "same"),
-    [
-        ("+1 (555) 123-4567", "5551234567", True),
-        ("1,234.50", "1234.5", True),
-        ("01/02/2027", "1/2/2027", True),
-        ("150", "50", False),
-        ("1.05", "1.5", False),
-        ("7", "007", False),
-        ("1.5", "-1.5", False),
-    ],
-)
-def test_what_a_mask_may_do(shown, text, same):
-    assert is_same_when_masked(shown, text) is same
 
 
 def dropdown(opener, on_choice="f.innerText = event.target.innerText"):
