@@ -3,10 +3,12 @@ import subprocess
 
 import pytest
 
+from cdp_proxy.connection import session
 from tests.support.apps import serve_django_admin, serve_python_docs, serve_web_apps
 from tests.support.chromium import Chromium, Person, Screen
 from tests.support.commands import Terminal
-from tests.support.daemon import Daemon, isolated_env
+from tests.support.daemon import Daemon, Tab, isolated_env
+from tests.support.fake_socket import FakeSocket
 from tests.support.site import Site
 from tests.support.waiting import eventually
 
@@ -33,7 +35,7 @@ def site():
 
 @pytest.fixture(scope="session")
 def chromium(screen, tmp_path_factory):
-    with Chromium(tmp_path_factory.mktemp("browser"), screen) as chromium:
+    with Chromium(tmp_path_factory.mktemp("browser"), screen, lean=False) as chromium:
         yield chromium
 
 
@@ -56,16 +58,46 @@ def shared_daemon(chromium, tmp_path_factory):
         yield daemon
 
 
+@pytest.fixture(scope="session")
+def headless(tmp_path_factory):
+    with Chromium(tmp_path_factory.mktemp("headless")) as chromium:
+        yield chromium
+
+
 @pytest.fixture
-def api(shared_daemon, person, persons_tab):
-    """The daemon on a headed browser. A test that ends with the person's tab not in front fails."""
+def undisturbed(person, persons_tab):
+    """A test that ends with the person's tab not in front fails."""
     url, target = persons_tab
-    yield shared_daemon
+    yield
     try:
         eventually(lambda: url in person.front_urls(), 2)
-    finally:
-        shared_daemon.close_agent_tabs()
+    except AssertionError:
         person.send("Target.activateTarget", targetId=target)
+        raise
+
+
+@pytest.fixture
+def api(shared_daemon, persons_tab, request):
+    """The daemon on a headed browser, with no agent tab open."""
+    shared_daemon.close_agent_tabs()
+    request.addfinalizer(shared_daemon.close_agent_tabs)  # after the check, as closing changes the front tab
+    request.getfixturevalue("undisturbed")
+    return shared_daemon
+
+
+@pytest.fixture
+def visit(shared_daemon, undisturbed):
+    """For a table of pages that are only looked at: one tab shows them all, at a third of the cost of a tab each.
+
+    Gives the tab and the navigation's reply.
+    """
+
+    def navigate(url):
+        kept = shared_daemon.ok("/targets", agent="visitor")
+        tab = Tab(shared_daemon, kept[0]["targetId"]) if kept else shared_daemon.open(agent="visitor")
+        return tab, tab.ok("/navigate", url, wait="interactive")
+
+    return navigate
 
 
 @pytest.fixture
@@ -107,3 +139,11 @@ def own_home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     return home
+
+
+@pytest.fixture
+async def wire(monkeypatch):
+    """A connection, and the fake socket under it."""
+    monkeypatch.setattr(session, "WebSocket", FakeSocket)
+    connection = session.Connection("ws://unused")
+    return connection, connection._socket

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 class Connector(Generic[Context]):
-    """`prepare` turns a fresh link and its port into the context that callers get."""
+    """`prepare` turns a fresh connection and its port into the context that callers get."""
 
     def __init__(
         self, source: BrowserSource, prepare: Callable[[Connection, int], Awaitable[Context]]

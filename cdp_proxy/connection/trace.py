@@ -30,10 +30,10 @@ def masked(message: Json) -> Json:
     shown: Json = {key: _masked(key, value) for key, value in message.items()}
     method, params = message.get("method"), message.get("params", {})
     if "error" in message:
-        shown["error"] = {key: message["error"][key] for key in ("code", "message")}
+        shown["error"] = {key: message["error"].get(key) for key in ("code", "message")}
     elif method == "Page.lifecycleEvent":
         shown["params"]["name"] = params["name"]
-    elif method == "Runtime.callFunctionOn":  # the name of one of our page scripts, or an object's id
+    elif method == "Runtime.callFunctionOn" and params.get("arguments"):  # a page script's name, or an id
         shown["params"]["arguments"][0] = params["arguments"][0]
     return shown
 
@@ -43,7 +43,7 @@ def _masked(key: str, value: object) -> object:
         return MASK
     if isinstance(value, dict):
         return {name: _masked(name, each) for name, each in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_masked(key, each) for each in value]
     if not isinstance(value, str) or _PROTOCOL_WORDS.fullmatch(key):
         return value

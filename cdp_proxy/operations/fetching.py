@@ -11,13 +11,13 @@ from pydantic import Field
 from cdp_proxy.browser.page.frames import LoadState
 from cdp_proxy.browser.page.navigation import navigate
 from cdp_proxy.browser.page.tab import Tab
-from cdp_proxy.browser.policy.addresses import without_passwords
+from cdp_proxy.browser.policy.addresses import complete_url
 from cdp_proxy.concurrency import completes_within
 from cdp_proxy.dispatch.call import Call
 from cdp_proxy.dispatch.declaration import OPERATIONS, Needs, operation
 from cdp_proxy.dispatch.dispatcher import execute
 from cdp_proxy.dispatch.results import Streamed, Text
-from cdp_proxy.errors import BadRequest, Challenge, DocumentGone, ProxyError
+from cdp_proxy.errors import BadRequest, Challenge, DocumentGone, ProxyError, Timeout
 from cdp_proxy.json_codec import Json
 from cdp_proxy.operations.navigation import checked_url
 from cdp_proxy.operations.readiness import GraceParams, require_content
@@ -46,15 +46,20 @@ class _Fetcher:
 
     async def fetch(self, url: str) -> Json:
         """`status` and `markdown`. After an error, the tab is never used again."""
-        call = Call(self._call.service, self._call.caller, self._params.timeout / 1000)
+        params = self._params.model_copy(update={"url": url})
+        call = Call(self._call.service, self._call.caller, params.timeout / 1000)
         call.browser = self._call.browser
         try:
-            return cast(Json, await execute(call, self._step, self._params.model_copy(update={"url": url})))
+            return cast(Json, await execute(call, self._step, params))
         except Challenge as challenge:
             raise self._hand_off(call, challenge) from None
         except ProxyError as error:
             if call.tabs_in_use:
                 self._drop_tab()
+            if isinstance(error, Timeout):
+                raise Timeout(
+                    f"The page was not read within {params.timeout} ms.", url=complete_url(url)
+                ) from None
             error.details.pop("targetId", None)
             raise
 
@@ -72,7 +77,6 @@ class _Fetcher:
 
     async def _read(self, call: Call, params: FetchParams) -> Json:
         url = checked_url(call, params.url)
-        call.error_details["url"] = without_passwords(url)
         tab = await self._tab_for(call, url)
         outcome = await navigate(tab, url, LoadState.INTERACTIVE)
         if "download" in outcome:

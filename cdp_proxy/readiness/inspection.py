@@ -65,7 +65,7 @@ class Inspector:
         return memo.state if memo.changes == frame.document.changes or rationed else None
 
     async def inspect(self, frame: Frame, load_state: LoadState = LoadState.COMMIT) -> PageState:
-        """At that load_state of loading. Follows the frame to its next document if it navigates meanwhile."""
+        """At that load state. Follows the frame to its next document if it navigates meanwhile."""
         while True:
             try:
                 return await self._inspect_once(frame, load_state)

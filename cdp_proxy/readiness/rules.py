@@ -81,7 +81,7 @@ WALLS = (
         Rule("challenge form", 12, Shown(
             "form[action*='__cf_chl_'], form[action*='/cdn-cgi/l/chk_'], .cf-browser-verification")),
         Rule("challenge element", 8, SHORT, Shown(
-            "form#challenge-form, #challenge-running, #cf-challenge-running, #challenge-load_state")),
+            "form#challenge-form, #challenge-running, #cf-challenge-running, #challenge-stage")),
         Rule("challenge title", 8, TINY, Title(r"^just a moment(?:\.\.\.|…)$")),
     ], (
         REFUSED, ASKS_FOR_HUMAN, Rule("ray id", 4, CF_RAY),

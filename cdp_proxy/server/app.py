@@ -12,7 +12,7 @@ from cdp_proxy.json_codec import Json, to_json
 from cdp_proxy.server.binding import JSON_LINES, render
 from cdp_proxy.server.dashboard.static_files import STATIC_PATHS
 from cdp_proxy.server.guard import Guard, is_from_dashboard
-from cdp_proxy.server.responses import new_app, read_body, respond, start_stream
+from cdp_proxy.server.responses import add_route, new_app, read_body, respond, start_stream
 from cdp_proxy.server.routes import ROUTES, Request, Route, no_such_route
 
 __all__ = ["ROUTES", "make_app"]  # the table is whole once these modules have added their endpoints
@@ -30,7 +30,7 @@ def make_app(service: Service) -> web.Application:
 
     app = new_app(admit)
     for (method, path), route in ROUTES.items():
-        app.router.add_route(method, path, partial(_answer, service, route))
+        add_route(app, method, path, partial(_answer, service, route))
     return app
 
 

@@ -34,6 +34,13 @@ def new_app(admit: Callable[[web.Request], None]) -> web.Application:
     return web.Application(middlewares=[errors_as_json], client_max_size=MAX_BODY_BYTES)
 
 
+def add_route(app: web.Application, method: str, path: str, handler: Handler) -> web.AbstractRoute:
+    async def leave_to_read_body(_: web.Request) -> None:
+        """aiohttp would invite the upload before the caller, or its size, has been judged."""
+
+    return app.router.add_route(method, path, handler, expect_handler=leave_to_read_body)
+
+
 def respond(reply: Reply) -> web.Response:
     return web.Response(
         status=reply.status, body=reply.body, headers={"Content-Type": reply.content_type, **INERT}
@@ -53,6 +60,8 @@ async def start_stream(request: web.BaseRequest, content_type: str) -> web.Strea
 async def read_body(request: web.BaseRequest) -> bytes:
     try:
         if (request.content_length or 0) <= request.client_max_size:
+            if request.headers.get("Expect", "").lower() == "100-continue" and request.transport:
+                request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
             return await request.read() if request.body_exists else b""
     except web.RequestPayloadError:
         raise BadRequest("The body does not match its Content-Encoding or its length.") from None

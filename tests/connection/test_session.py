@@ -1,39 +1,10 @@
 """Commands, replies and events on a fake socket, in orders that a browser cannot be made to produce."""
 
-import json
-
 import pytest
 
-from cdp_proxy.connection import session as module
 from cdp_proxy.errors import BrowserUnavailable, CommandRefused, DialogOpen, TabClosed
 
 pytestmark = pytest.mark.pure
-
-
-class FakeSocket:
-    def __init__(self, url, on_message, on_close):
-        self.sent, self._on_message, self.drop = [], on_message, on_close
-
-    def send(self, data):
-        self.sent.append(json.loads(data))
-
-    def close(self):
-        pass
-
-    def receive(self, **message):
-        self._on_message(json.dumps(message).encode())
-
-    def answer(self, index, **outcome):
-        self.receive(
-            **{key: value for key, value in self.sent[index].items() if key in ("id", "sessionId")}, **outcome
-        )
-
-
-@pytest.fixture
-async def wire(monkeypatch):
-    monkeypatch.setattr(module, "WebSocket", FakeSocket)
-    connection = module.Connection("ws://unused")
-    return connection, connection._socket
 
 
 async def test_replies_in_any_order_reach_their_own_commands(wire):

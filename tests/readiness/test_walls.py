@@ -24,9 +24,9 @@ def label(reply):
 saved_pages = pytest.mark.parametrize("saved", SAVED, ids=[Path(saved["file"]).stem for saved in SAVED])
 
 
-def open_saved(api, site, saved, status, headers):
+def open_saved(visit, site, saved, status, headers):
     # One page leaves for its home site unless its address says "local".
-    return api.ok("/new", site.page((WALLS / saved["file"]).read_bytes(), status, headers, host="local.test"))
+    return visit(site.page((WALLS / saved["file"]).read_bytes(), status, headers, host="local.test"))[1]
 
 
 def expected_of(saved):
@@ -34,15 +34,15 @@ def expected_of(saved):
 
 
 @saved_pages
-def test_saved_page_as_it_was_served(api, site, saved):
+def test_saved_page_as_it_was_served(visit, site, saved):
     headers = {name: text for name, text in saved.get("headers", {}).items() if name not in TRANSPORT_HEADERS}
-    assert label(open_saved(api, site, saved, saved["status"], headers)) == expected_of(saved)
+    assert label(open_saved(visit, site, saved, saved["status"], headers)) == expected_of(saved)
 
 
 @saved_pages
-def test_saved_page_with_no_headers_and_a_misleading_status(api, site, saved):
+def test_saved_page_with_no_headers_and_a_misleading_status(visit, site, saved):
     status = 403 if saved["label"] == "none" else 200
-    assert label(open_saved(api, site, saved, status, {})) == expected_of(saved)
+    assert label(open_saved(visit, site, saved, status, {})) == expected_of(saved)
 
 
 ORDINARY = {
@@ -83,6 +83,14 @@ UNSAVED = {
 @pytest.mark.parametrize("expected", UNSAVED, ids="-".join)
 def test_wall_of_a_shape_that_was_not_saved(api, site, expected):
     assert label(api.ok("/new", site.page(UNSAVED[expected]))) == expected
+
+
+@pytest.mark.parametrize(
+    "name", ["challenge-form", "challenge-running", "cf-challenge-running", "challenge-stage"]
+)
+def test_each_of_cloudflares_challenge_elements_counts(api, site, name):
+    reply = api.ok("/new", site.page(f"<title>Just a moment...</title><form id={name}>Checking</form>"))
+    assert "challenge element" in reply["challenge"]["signals"]
 
 
 @pytest.mark.parametrize("content", ["<h1>Otters</h1>", ARTICLE], ids=["short", "long"])

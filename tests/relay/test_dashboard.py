@@ -17,12 +17,6 @@ def desktop(screen, tmp_path_factory):
         yield chromium
 
 
-@pytest.fixture(scope="module")
-def far_browser(tmp_path_factory):
-    with Chromium(tmp_path_factory.mktemp("far")) as chromium:
-        yield chromium
-
-
 @pytest.fixture
 def relay(tmp_path):
     with Relay(tmp_path / "relay") as relay:
@@ -44,8 +38,8 @@ def dashboard(desktop, relay):
 
 
 @pytest.fixture
-def far(relay, far_browser, tmp_path):
-    with paired_daemon(relay, tmp_path / "far", far_browser, label="far") as daemon:
+def far(relay, headless, tmp_path):
+    with paired_daemon(relay, tmp_path / "far", headless, label="far") as daemon:
         yield daemon
 
 

@@ -14,19 +14,12 @@ import pytest
 
 from cdp_proxy.relay.client.dialer import backoff
 from tests.support.cable import Cable
-from tests.support.chromium import Chromium
 from tests.support.relay import Relay, dialling_daemon, machine_key, paired_daemon
 from tests.support.site import Site
 from tests.support.waiting import TIMEOUT, eventually
 
 COUNT_AND_HANG = "window.runs = (window.runs ?? 0) + 1; new Promise(() => {})"
 each_carrier = pytest.mark.parametrize("transport", ["ws", "http"])
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with Chromium(tmp_path_factory.mktemp("browser")) as browser:
-        yield browser
 
 
 @pytest.fixture
@@ -75,8 +68,8 @@ def test_the_backoff_doubles_from_half_a_second_to_a_minute():
 
 
 @each_carrier
-def test_the_relay_is_killed_and_restarted(relay, browser, pool, tmp_path, transport):
-    with paired_daemon(relay, tmp_path / "home", browser, CDP_RELAY_TRANSPORT=transport) as daemon:
+def test_the_relay_is_killed_and_restarted(relay, headless, pool, tmp_path, transport):
+    with paired_daemon(relay, tmp_path / "home", headless, CDP_RELAY_TRANSPORT=transport) as daemon:
         tab, call = start_hanging_call(pool, daemon)
         path = f"/instances/{daemon.instance_id}"
         queued = relay.ok(f"{path}/request", {"method": "targets"})
@@ -88,11 +81,11 @@ def test_the_relay_is_killed_and_restarted(relay, browser, pool, tmp_path, trans
 
 
 @each_carrier
-def test_the_link_is_cut_in_mid_request(relay, cable, browser, site, pool, tmp_path, transport):
+def test_the_link_is_cut_in_mid_request(relay, cable, headless, site, pool, tmp_path, transport):
     settings = {"CDP_RELAY_URL": cable.url, "CDP_RELAY_TRANSPORT": transport}
     release = threading.Event()
     slow = site.route(lambda _: (200, {}, release.wait(TIMEOUT) and "late"))
-    with paired_daemon(relay, tmp_path / "home", browser, **settings) as daemon:
+    with paired_daemon(relay, tmp_path / "home", headless, **settings) as daemon:
         path = f"/instances/{daemon.instance_id}"
         lines = pool.submit(daemon.remote.ok, "/fetch", f"file:///\n{slow}")
         eventually(lambda: any(slow.endswith(each.path) for each in site.visits))
@@ -114,12 +107,12 @@ def test_the_link_is_cut_in_mid_request(relay, cable, browser, site, pool, tmp_p
 
 @each_carrier
 def test_a_half_dead_link_is_noticed_and_an_idle_one_is_kept(
-    relay, cable, browser, pool, tmp_path, transport
+    relay, cable, headless, pool, tmp_path, transport
 ):
     carrier = {"CDP_RELAY_TRANSPORT": transport}
     with (
         paired_daemon(relay, tmp_path / "idle", **carrier) as idle,
-        paired_daemon(relay, tmp_path / "home", browser, CDP_RELAY_URL=cable.url, **carrier) as daemon,
+        paired_daemon(relay, tmp_path / "home", headless, CDP_RELAY_URL=cable.url, **carrier) as daemon,
     ):
         since = relay.instances()[idle.instance_id]["connectedAt"]
         tab, call = start_hanging_call(pool, daemon)
@@ -131,8 +124,8 @@ def test_a_half_dead_link_is_noticed_and_an_idle_one_is_kept(
 
 
 @each_carrier
-def test_a_key_is_revoked_and_allowed_again(relay, browser, pool, tmp_path, transport):
-    with paired_daemon(relay, tmp_path / "home", browser, CDP_RELAY_TRANSPORT=transport) as daemon:
+def test_a_key_is_revoked_and_allowed_again(relay, headless, pool, tmp_path, transport):
+    with paired_daemon(relay, tmp_path / "home", headless, CDP_RELAY_TRANSPORT=transport) as daemon:
         tab, call = start_hanging_call(pool, daemon)
         relay.ok("/keys/remove", {"key": machine_key(daemon.home)})
         assert relay.instances() == {}
@@ -148,8 +141,8 @@ def test_a_key_is_revoked_and_allowed_again(relay, browser, pool, tmp_path, tran
 
 @each_carrier
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-def test_the_daemon_ends_in_mid_request(relay, browser, pool, tmp_path, capfd, transport, ending):
-    with paired_daemon(relay, tmp_path / "home", browser, CDP_RELAY_TRANSPORT=transport) as daemon:
+def test_the_daemon_ends_in_mid_request(relay, headless, pool, tmp_path, capfd, transport, ending):
+    with paired_daemon(relay, tmp_path / "home", headless, CDP_RELAY_TRANSPORT=transport) as daemon:
         _, call = start_hanging_call(pool, daemon)
         daemon.process.send_signal(ending)
         require_unknown(call)
@@ -158,8 +151,8 @@ def test_the_daemon_ends_in_mid_request(relay, browser, pool, tmp_path, capfd, t
     assert capfd.readouterr().err == ""
 
 
-def test_a_relay_that_is_stopped_tells_its_callers(relay, browser, pool, tmp_path):
-    with paired_daemon(relay, tmp_path / "home", browser) as daemon:
+def test_a_relay_that_is_stopped_tells_its_callers(relay, headless, pool, tmp_path):
+    with paired_daemon(relay, tmp_path / "home", headless) as daemon:
         _, call = start_hanging_call(pool, daemon)
         relay.process.terminate()
         require_unknown(call)

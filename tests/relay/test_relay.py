@@ -12,7 +12,6 @@ import trustme
 
 from tests.support.cable import Cable
 from tests.support.challenge import challenged_page
-from tests.support.chromium import Chromium
 from tests.support.daemon import Daemon, isolated_env
 from tests.support.mcp import mcp_tools
 from tests.support.relay import Relay, dialling_daemon, machine_key, paired_daemon
@@ -30,16 +29,10 @@ def relay(tmp_path_factory):
         yield relay
 
 
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with Chromium(tmp_path_factory.mktemp("browser")) as browser:
-        yield browser
-
-
 @pytest.fixture(scope="module", params=["ws", "http"])
-def machine(request, relay, browser, tmp_path_factory):
+def machine(request, relay, headless, tmp_path_factory):
     with paired_daemon(
-        relay, tmp_path_factory.mktemp("home"), browser, CDP_RELAY_TRANSPORT=request.param
+        relay, tmp_path_factory.mktemp("home"), headless, CDP_RELAY_TRANSPORT=request.param
     ) as daemon:
         assert relay.instances()[daemon.instance_id]["transport"] == request.param
         daemon.path = f"/instances/{daemon.instance_id}"
@@ -213,7 +206,7 @@ def test_long_poll_takes_over_where_the_upgrade_fails(relay, tmp_path):
 
 
 @pytest.mark.parametrize("transport", ["ws", "http"])
-def test_tls(browser, tmp_path, transport):
+def test_tls(headless, tmp_path, transport):
     authority, trusted, pem = trustme.CA(), tmp_path / "authority.pem", tmp_path / "relay.pem"
     authority.cert_pem.write_to_path(trusted)
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
@@ -228,7 +221,7 @@ def test_tls(browser, tmp_path, transport):
         instance_id = call("/keys", "-d", json.dumps({"key": machine_key(home)}))["instanceId"]
         with dialling_daemon(relay.url, home, CDP_RELAY_TRANSPORT=transport) as doubting:
             eventually(lambda: "certificate" in doubting.ok("/health")["relay"].get("detail", ""))
-        with dialling_daemon(relay.url, home, browser, CDP_RELAY_TRANSPORT=transport, SSL_CERT_FILE=trusted):
+        with dialling_daemon(relay.url, home, headless, CDP_RELAY_TRANSPORT=transport, SSL_CERT_FILE=trusted):
             eventually(lambda: call("/instances")["instances"])
             steps = [{"op": "new"}, {"op": "eval", "expression": "'x'.repeat(2e6)"}]
             assert (

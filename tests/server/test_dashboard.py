@@ -24,12 +24,6 @@ def desktop(screen, tmp_path_factory):
         yield chromium
 
 
-@pytest.fixture(scope="module")
-def headless(tmp_path_factory):
-    with Chromium(tmp_path_factory.mktemp("headless")) as chromium:
-        yield chromium
-
-
 @pytest.fixture
 def daemon(desktop, tmp_path):
     with Daemon(tmp_path, desktop) as daemon:

@@ -46,6 +46,18 @@ def test_body_limit(api, open_page, tmp_path):
         assert reply.endswith("413")
 
 
+@pytest.mark.parametrize(
+    ("host", "length", "first_line"),
+    [("localhost", 10, b"100"), ("evil.test", 10, b"403"), ("localhost", 2**30, b"413")],
+)
+def test_an_upload_is_invited_only_if_it_would_be_taken(unconnected, host, length, first_line):
+    with socket.create_connection(("127.0.0.1", unconnected.port)) as raw:
+        raw.sendall(
+            f"POST /eval HTTP/1.1\r\nHost: {host}\r\nExpect: 100-continue\r\nContent-Length: {length}\r\n\r\n".encode()
+        )
+        assert raw.recv(100).split()[1] == first_line
+
+
 def test_half_an_emoji_stays_valid_json(api, open_page):
     tab = open_page("<script>document.title = 'a\\ud83d'</script>")
     assert tab.eval("document.title") == "a\ud83d"

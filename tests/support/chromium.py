@@ -21,8 +21,8 @@ OFFLINE_FLAGS = [
     "--disable-sync",
     "--disable-quic",
 ]
-# Even with no window, the browser preloads these pages of its address bar, which doubles the cost of its start.
-NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+# The browser preloads the pages of its address bar's list, which doubles the cost of its start.
+NO_ADDRESS_BAR_PAGES = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -58,9 +58,9 @@ class Screen:
 class Chromium:
     """Headed when given a screen. `toggle=True` is chrome://inspect mode, where each connection prompts."""
 
-    def __init__(self, data_dir, screen=None, toggle=False, flags=()):
+    def __init__(self, data_dir, screen=None, toggle=False, flags=(), lean=True):
         self.data_dir = Path(data_dir)
-        self.screen, self.toggle, self.flags = screen, toggle, flags
+        self.screen, self.toggle, self.flags = screen, toggle, [*flags, *[NO_ADDRESS_BAR_PAGES] * lean]
         self.downloads = self.data_dir / "Downloads"
         (self.data_dir / "Default").mkdir(parents=True, exist_ok=True)
         state = {"devtools": {"remote_debugging": {"user-enabled": True}}} if toggle else {}
@@ -84,7 +84,7 @@ class Chromium:
             "--window-size=1200,800",
             *OFFLINE_FLAGS,
             *([] if self.toggle else ["--remote-debugging-port=0"]),
-            *([] if self.screen else ["--headless", NO_ADDRESS_BAR]),
+            *([] if self.screen else ["--headless"]),
             *(["--no-sandbox"] if os.geteuid() == 0 else []),
             *self.flags,
             "about:blank",

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.support.chromium import NO_ADDRESS_BAR, OFFLINE_FLAGS
+from tests.support.chromium import NO_ADDRESS_BAR_PAGES, OFFLINE_FLAGS
 from tests.support.daemon import Client, free_port, isolated_env
 from tests.support.waiting import TIMEOUT, eventually
 
@@ -61,7 +61,7 @@ class Terminal:
         self.config = self.home / ".web-access" / "config.env"
         self.config.parent.mkdir()
         real = shutil.which("chromium") or shutil.which("chromium-browser") or "google-chrome"
-        self.put_on_path("chromium", f'exec {shlex.join([real, *OFFLINE_FLAGS, NO_ADDRESS_BAR])} "$@"')
+        self.put_on_path("chromium", f'exec {shlex.join([real, *OFFLINE_FLAGS, NO_ADDRESS_BAR_PAGES])} "$@"')
 
     def put_on_path(self, name, script):
         program = self.home / "bin" / name

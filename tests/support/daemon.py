@@ -33,6 +33,9 @@ def isolated_env(home, **settings):
     # Without bytecode, each of the hundreds of processes that the tests start would compile the source anew.
     foreign = ("CDP_", "WEB_ACCESS_", "XDG_", "DISPLAY", "WAYLAND_", "PYTHONDONTWRITEBYTECODE")
     env = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
+    env["SSL_CERT_FILE"] = (
+        os.devnull
+    )  # no outside host is dialled, and loading the system's roots slows each start
     return {**env, "HOME": str(home), **{name: str(value) for name, value in settings.items()}}
 
 

@@ -14,7 +14,7 @@ from cdp_proxy.timeouts import LOAD_TIMEOUT, NAVIGATION_EVENT_TIMEOUT
 
 
 async def wait_for_load_state(tab: Tab, load_state: LoadState, timeout: float = LOAD_TIMEOUT) -> None:
-    """Follows redirects by script. Gives up on the load_state, but not on a commit, after `timeout`."""
+    """Follows redirects by script. Gives up on the load state, but not on a commit, after `timeout`."""
     main = tab.frames.main
     await tab.until(lambda: not main.navigating)
     if main.document.load_state < load_state:

@@ -65,7 +65,7 @@ class Settler:
         self.timers: int | None = 0  # how many the page had set, when it was last asked
         self._tab, self._policy, self._deadline = tab, policy, monotonic() + seconds
         self._timers_before: int | None = 0
-        self._action_began = self._counts_from = self._quiet_since = 0.0
+        self._action_began = self._counts_from = self._loaded_at = self._quiet_since = 0.0
         self._navigations: dict[Frame, int] = {}
         self._activity = _activity(tab)
         self._has_changed = False
@@ -85,7 +85,7 @@ class Settler:
     def seconds_left(self, timeout: float | None = None) -> float:
         """Of that timeout; by default, of the time for which a page may go on changing."""
         if timeout is None:
-            last_request = max(self._tab.network.last_activity - self._counts_from, 0)
+            last_request = self._last_load() - self._counts_from
             timeout = min(last_request + self._policy.busy_timeout, self._policy.total_timeout)
         return min(self._counts_from + timeout, self._deadline) - monotonic()
 
@@ -113,6 +113,7 @@ class Settler:
                 continue
             if self.is_loading() and (left := self.seconds_left(policy.request_timeout)) > 0:
                 await completes_within(left, tab.until(lambda: main.navigating or not self.is_loading()))
+                self._loaded_at = 0 if self.is_loading() else monotonic()
                 continue
             with contextlib.suppress(DocumentGone):
                 if self.seconds_left() <= 0:
@@ -127,14 +128,20 @@ class Settler:
                     return result
                 self._has_changed = self._has_changed or not settled
 
+    def _last_load(self) -> float:
+        return max(self._counts_from, self._loaded_at, self._tab.network.last_activity)
+
     async def _start_quiet_period(self) -> tuple[float, bool]:
-        """How long it must last, and whether the page is busy however quiet it is."""
+        """How long it must last, and whether the page is busy however quiet it is.
+
+        Quiet that has passed already counts, but not after an action, which may have set a frame loading unseen.
+        """
         tab, main, policy = self._tab, self._tab.frames.main, self._policy
         since = main.document.unchanged_since or 0
         page = await scripts.page_activity(main, policy.awaits_animations)
         busy = page["revealing"] or self.is_loading()
-        counts = since == main.document.unchanged_since and since > max(
-            self._counts_from, tab.network.last_activity
+        counts = (
+            since == main.document.unchanged_since and since > self._last_load() and not self._action_began
         )
         self._activity, self._quiet_since = _activity(tab), since if counts and not busy else monotonic()
         scheduled = busy or page["timers"] != self.timers or main.children

@@ -181,7 +181,7 @@ class Tab:
     def _committed(self, session: Session, _: Json) -> None:
         if isinstance(
             session.blocked_by, TabCrashed
-        ):  # a discarded tab counts as one, and revives unannounced
+        ):  # a discarded tab seems crashed, and revives unannounced
             self._revived(session, _)
         self.foreground.apply()
 

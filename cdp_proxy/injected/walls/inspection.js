@@ -15,7 +15,7 @@ function reached(stage) {
   return new Promise((resolve) => addEventListener(stage === 1 ? "DOMContentLoaded" : "pageshow", resolve));
 }
 
-/** First waits for the daemon's `Stage`. @param {WallProbes | null} probes @param {number} stage */
+/** First waits for the daemon's `LoadState`. @param {WallProbes | null} probes @param {number} stage */
 export async function inspectDocument(probes, stage) {
   await reached(stage);
   return {

@@ -11,7 +11,7 @@ from cdp_proxy.relay.server.forwarding import forward
 from cdp_proxy.relay.server.hub import Hub
 from cdp_proxy.relay.server.machine import Machine
 from cdp_proxy.server.dashboard.static_files import STATIC_PATHS, static_response
-from cdp_proxy.server.responses import new_app
+from cdp_proxy.server.responses import add_route, new_app
 
 MachineHandler = Callable[[Machine, web.Request], Awaitable[web.StreamResponse]]
 
@@ -55,7 +55,7 @@ def make_app(hub: Hub, base: str) -> web.Application:
         return await handler(hub.machine(request.match_info["id"]), request)
 
     app = new_app(admit)
-    add, machine = app.router.add_route, base + "/instances/{id}"
+    add, machine = partial(add_route, app), base + "/instances/{id}"
     without_admin_key = {
         *(add(method, path, dashboard_file) for path in STATIC_PATHS for method in ("GET", "HEAD")),
         *(

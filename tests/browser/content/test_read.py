@@ -114,9 +114,9 @@ WRITTEN = {
 
 
 @pytest.mark.parametrize("name", WRITTEN)
-def test_markdown(open_page, name):
+def test_markdown(visit, site, name):
     html, markdown = WRITTEN[name]
-    tab = open_page(html)
+    tab, _ = visit(site.page(html))
     assert body(tab) == (markdown or tab.eval("document.body.innerText"))
 
 
@@ -147,8 +147,8 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
-def test_main_content(open_page, name):
-    markdown = body(open_page(LAYOUTS[name]))
+def test_main_content(visit, site, name):
+    markdown = body(visit(site.page(LAYOUTS[name]))[0])
     assert (markdown.count("YES"), markdown.count("NO")) == (LAYOUTS[name].count("YES"), 0), markdown
 
 
@@ -261,6 +261,7 @@ def test_wall_is_refused(open_page):
     tab.fails("web_cloudflare_challenge", "/read")
 
 
+@pytest.mark.long
 def test_python_docs(api):
     with serve_python_docs() as docs:
         tab = api.open(docs.url("/library/stdtypes.html"), wait="complete")
@@ -275,6 +276,7 @@ def test_python_docs(api):
         assert_nothing_lost(tab, ".body")
 
 
+@pytest.mark.long
 def test_django_admin_list(api):
     with serve_django_admin() as admin:
         tab = api.open(admin.url("login/"))
