@@ -25,9 +25,7 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"default: {SECTIONS}")
     parser.add_argument("--headless", action="store_true", help="default: headed, on a virtual screen")
-    parser.add_argument(
-        "--quick", action="store_true", help="few repeats: to see that it works, not to quote"
-    )
+    parser.add_argument("--quick", action="store_true", help="few repeats: to see that it works, not to quote")
     options = parser.parse_args()
     if unknown := [name for name in options.sections if name not in SECTIONS.split()]:
         parser.error(f"no section is called {unknown[0]}; choose from: {SECTIONS}")

@@ -16,9 +16,7 @@ from benchmarks.rig import Rig
 from benchmarks.timing import Attempt, race, require
 
 _LOADED = f"document.title == '{TITLE}' && document.readyState == 'complete' && seen.clicks == 0"
-_AWAIT_LOAD = (
-    "new Promise(done => document.readyState == 'complete' ? done() : addEventListener('load', () => done()))"
-)
+_AWAIT_LOAD = "new Promise(done => document.readyState == 'complete' ? done() : addEventListener('load', () => done()))"
 _CLEAR = "seen = {clicks: 0}; field.value = upload.value = ''; field.focus(); scrollTo(0, 0)"
 _CLICKED = "seen.clicks == 1 && seen.trusted"
 _LOADING = {"rest": 0.1, "seconds": 1.5}
@@ -93,23 +91,14 @@ def cases(url: str, says: str) -> dict[str, Case]:
             pace={"rest": 0.2, "seconds": 7},
         ),
         "close": Case(
-            "close",
-            before=lambda driver: driver.do("new", url=f"{url}?doomed"),
-            after=_is_closed,
-            pace={"least": 3},
+            "close", before=lambda driver: driver.do("new", url=f"{url}?doomed"), after=_is_closed, pace={"least": 3}
         ),
-        "navigate": Case(
-            "navigate", {"url": url}, holds=_LOADED, before=mark, pace=_LOADING | {"seconds": 4}
-        ),
+        "navigate": Case("navigate", {"url": url}, holds=_LOADED, before=mark, pace=_LOADING | {"seconds": 4}),
         "reload": Case("reload", holds=_LOADED, before=mark, pace=_LOADING | {"least": 3}),
         "back": Case("back", holds="location.search.startsWith('?first')", before=leave, pace={"least": 3}),
-        "forward": Case(
-            "forward", holds="location.search == '?second'", before=leave_and_return, pace={"least": 3}
-        ),
+        "forward": Case("forward", holds="location.search == '?second'", before=leave_and_return, pace={"least": 3}),
         "fetch": Case("fetch", {"url": url}, says, pace=_LOADING | {"least": 3}),
-        "pdf": Case(
-            "pdf", before=lambda driver: driver.eval("said.textContent = 'Nothing yet'"), after=_is_document
-        ),
+        "pdf": Case("pdf", before=lambda driver: driver.eval("said.textContent = 'Nothing yet'"), after=_is_document),
         "eval": Case("eval", {"expression": "1234 * 5678"}, "7006652"),
         "info": Case("info", says=TITLE),
         "targets": Case("targets", says=".workbench"),
@@ -131,9 +120,7 @@ def cases(url: str, says: str) -> dict[str, Case]:
         "clickXY?changes=0": Case("clickXY", {"x": 30, "y": 20} | quiet, holds=_CLICKED),
         "hover?changes=0": Case("hover", go | quiet, holds="seen.hover"),
         "drag?changes=0": Case("drag", {"from": "#grip", "to": "#bay"} | quiet, holds="seen.dropped"),
-        "fill?changes=0": Case(
-            "fill", {"fields": {"#field": "hello"}} | quiet, holds="field.value == 'hello'"
-        ),
+        "fill?changes=0": Case("fill", {"fields": {"#field": "hello"}} | quiet, holds="field.value == 'hello'"),
         "type?changes=0": Case("type", {"text": "hello"} | quiet, holds="field.value == 'hello'"),
         "press?changes=0": Case("press", {"keys": "a"} | quiet, holds="field.value == 'a'"),
         "setFiles?changes=0": Case(
@@ -160,12 +147,7 @@ def _raise_dialog(driver: Driver) -> None:
 
 
 def time_cases(
-    rig: Rig,
-    report: Report,
-    drivers: dict[str, Driver],
-    url: str,
-    chosen: Iterable[tuple[str, Case]],
-    **pace: float,
+    rig: Rig, report: Report, drivers: dict[str, Driver], url: str, chosen: Iterable[tuple[str, Case]], **pace: float
 ) -> dict[str, dict[str, float]]:
     """Case to contender to ms, in a new tab of each. `pace` is for the cases that set none."""
     for driver in drivers.values():

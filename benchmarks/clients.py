@@ -35,15 +35,7 @@ class Curl(_Carrier):
 
     def request(self, path: str, body: object = None, **query: object) -> Reply:
         address, data = self.encode(path, body, query)
-        command = [
-            self._program,
-            "-q",
-            "-sS",
-            "--noproxy",
-            "*",
-            "-w",
-            "%{stderr}%{http_code} %{content_type}",
-        ]
+        command = [self._program, "-q", "-sS", "--noproxy", "*", "-w", "%{stderr}%{http_code} %{content_type}"]
         command += [word for name, value in self.headers.items() for word in ("-H", f"{name}: {value}")]
         command += [] if data is None else ["--data-binary", "@-"]
         code, out, err = run([*command, f"http://127.0.0.1:{self.port}{address}"], data or b"")
@@ -83,9 +75,7 @@ class KeptAlive(_Carrier):
                 length = int(line[15:])
             elif line.startswith(b"content-type:"):
                 content_type = line[13:].strip().decode()
-        return _reply(
-            first[9:12], content_type, self._chunks() if length is None else self._stream.read(length)
-        )
+        return _reply(first[9:12], content_type, self._chunks() if length is None else self._stream.read(length))
 
     def _chunks(self) -> bytes:
         chunks = []

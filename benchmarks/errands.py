@@ -21,9 +21,7 @@ class Errand:
     url: str
     steps: Callable[[str], list[dict[str, Any]]]  # our batch, from our snapshot
     confirmation: str  # in our reply
-    stages: list[
-        Callable[[str], list[list[str]]]
-    ]  # agent-browser's commands, each run from what it last printed
+    stages: list[Callable[[str], list[list[str]]]]  # agent-browser's commands, each run from what it last printed
     judge: Callable[[Evaluate, Path], None]  # given the page and the folder for downloads
 
 
@@ -33,9 +31,7 @@ def errands(rig: Rig) -> dict[str, Callable[[], Errand]]:
         "Django login and edit": lambda: _django(rig),
         "React form, dropdown and upload": lambda: _react(rig),
         "Quill": lambda: _editor(rig, 'textbox ""', 'generic "Old article', "quill.getText().slice(0, -1)"),
-        "CodeMirror": lambda: _editor(
-            rig, 'textbox "Code"', 'textbox "Code"', "codemirror.state.doc.toString()"
-        ),
+        "CodeMirror": lambda: _editor(rig, 'textbox "Code"', 'textbox "Code"', "codemirror.state.doc.toString()"),
         "Web components in a cross-site frame": lambda: _components(rig),
         "confirm()": lambda: _confirm(rig),
         "Download": lambda: _download(rig),
@@ -69,12 +65,7 @@ def _django(rig: Rig) -> Errand:
         found = saved["price"], saved["category"], saved["in_stock"], saved["description"]
         require(found == (12.5, "tools", stocked, text), saved)
 
-    edits = {
-        "label=Price": "12.50",
-        "label=Category": "Tools",
-        "label=In stock": stocked,
-        "label=Description": text,
-    }
+    edits = {"label=Price": "12.50", "label=Category": "Tools", "label=In stock": stocked, "label=Description": text}
     return Errand(
         admin.url("shop/product/", host=f"visitor{number}.admin.test"),
         lambda page: [
@@ -139,8 +130,7 @@ def _react(rig: Rig) -> Errand:
             ]
         ],
         _shows(
-            "window.saved",
-            {"name": "李雷 🎉", "bio": _TEXT, "country": "japan", "subscribed": True, "file": "me.png"},
+            "window.saved", {"name": "李雷 🎉", "bio": _TEXT, "country": "japan", "subscribed": True, "file": "me.png"}
         ),
     )
 
@@ -166,10 +156,7 @@ def _components(rig: Rig) -> Errand:
     return Errand(
         rig.apps.checkout,
         lambda page: [
-            {
-                "op": "fill",
-                "fields": {"label=Recipient": "王芳 📦", "label=Speed": "Express", "label=Gift wrap": True},
-            },
+            {"op": "fill", "fields": {"label=Recipient": "王芳 📦", "label=Speed": "Express", "label=Gift wrap": True}},
             _click("text=Place order"),
         ],
         "Ordered",
@@ -221,9 +208,7 @@ def _download(rig: Rig) -> Errand:
         lambda page: [_click(ref_of(page, 'link "Export"')), {"op": "downloads", "done": True}],
         "completed",
         [lambda page: [["download", _at(page, 'link "Export"'), str(rig.peer.home / name)]]],
-        lambda _, folder: require(
-            (folder / name).exists() and (folder / name).read_text() == content, f"no {name}"
-        ),
+        lambda _, folder: require((folder / name).exists() and (folder / name).read_text() == content, f"no {name}"),
     )
 
 
@@ -248,11 +233,6 @@ def _covered(rig: Rig) -> Errand:
         rig.site.page(html),
         lambda page: [_click(ref_of(page, button)) for button in buttons],
         "In the basket",
-        [
-            lambda page: [
-                *(["click", _at(page, button)] for button in buttons),
-                ["wait", "--text", "In the basket"],
-            ]
-        ],
+        [lambda page: [*(["click", _at(page, button)] for button in buttons), ["wait", "--text", "In the basket"]]],
         _shows("state.textContent", "In the basket"),
     )

@@ -19,9 +19,7 @@ class McpDriver(HttpDriver):
         self._stop = asyncio.Event()
         started = self._loop.create_future()
         self._session = self._loop.create_task(self._hold(daemon, started))
-        self._loop.run_until_complete(
-            asyncio.wait([started, self._session], return_when=asyncio.FIRST_COMPLETED)
-        )
+        self._loop.run_until_complete(asyncio.wait([started, self._session], return_when=asyncio.FIRST_COMPLETED))
         self._tools = (started if started.done() else self._session).result()
         self.listed = self._loop.run_until_complete(self._tools.client.list_tools()).tools
 

@@ -24,18 +24,8 @@ _CACHE = Path(__file__).with_name(".cache")
 @functools.cache
 def install_peer() -> Path:
     # Without @latest, npm picks an old, much slower release to suit an old Node. The binary needs no Node.
-    flags = [
-        "--prefix",
-        _CACHE,
-        "--no-package-lock",
-        "--ignore-scripts",
-        "--no-audit",
-        "--no-fund",
-        "--loglevel=error",
-    ]
-    subprocess.run(
-        [shutil.which("npm"), "install", *flags, "agent-browser@latest"], stdout=sys.stderr, check=True
-    )
+    flags = ["--prefix", _CACHE, "--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
+    subprocess.run([shutil.which("npm"), "install", *flags, "agent-browser@latest"], stdout=sys.stderr, check=True)
     processor = "arm64" if platform.machine() in ("arm64", "aarch64") else "x64"
     program = _CACHE / "node_modules/agent-browser/bin" / f"agent-browser-{sys.platform}-{processor}"
     program.chmod(0o755)
@@ -51,10 +41,7 @@ class Peer:
         self.home, self.browser = home, browser
         inherited = {name: value for name, value in isolated_env(home).items() if "AGENT_BROWSER" not in name}
         # Its version check would reach outside; the shorter time-out makes its failures cost it less.
-        self._env = inherited | {
-            "AGENT_BROWSER_NO_VERSION_CHECK": "1",
-            "AGENT_BROWSER_DEFAULT_TIMEOUT": "5000",
-        }
+        self._env = inherited | {"AGENT_BROWSER_NO_VERSION_CHECK": "1", "AGENT_BROWSER_DEFAULT_TIMEOUT": "5000"}
         self.restart()
 
     def __call__(self, *words: object, stdin: bytes = b"") -> str:

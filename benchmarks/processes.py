@@ -30,9 +30,7 @@ def run(command: Sequence[object], stdin: bytes = b"", **options: object) -> tup
 def companion(module: str, *arguments: object) -> Iterator[subprocess.Popen[str]]:
     """A module of the benchmark in a process of its own, to be spoken to over its stdin and stdout."""
     command = [sys.executable, "-m", f"benchmarks.{module}", *map(str, arguments)]
-    with subprocess.Popen(
-        command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as process:
+    with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process
         finally:

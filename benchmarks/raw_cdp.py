@@ -33,9 +33,7 @@ class Socket:
 
     def post(self, method: str, session: str | None = None, **params: object) -> int:
         message = {"id": next(self._ids), "method": method, "params": params}
-        self._protocol.send_text(
-            json.dumps(message | {"sessionId": session} if session else message).encode()
-        )
+        self._protocol.send_text(json.dumps(message | {"sessionId": session} if session else message).encode())
         self._flush()
         return message["id"]
 
@@ -61,9 +59,7 @@ class Socket:
     def _receive(self) -> None:
         require(data := self._socket.recv(1 << 17), "the browser hung up")
         self._protocol.receive_data(data)
-        self.inbox += [
-            json.loads(each.data) for each in self._protocol.events_received() if isinstance(each, Frame)
-        ]
+        self.inbox += [json.loads(each.data) for each in self._protocol.events_received() if isinstance(each, Frame)]
 
 
 class RawDriver:
@@ -142,9 +138,7 @@ class RawDriver:
         target, session = self._tabs.pop()
         self._link.send("Target.closeTarget", targetId=target)
         gone = ("Target.detachedFromTarget", session)
-        self._link.until(
-            lambda event: (event.get("method"), event.get("params", {}).get("sessionId")) == gone
-        )
+        self._link.until(lambda event: (event.get("method"), event.get("params", {}).get("sessionId")) == gone)
 
     def _do_eval(self, expression: str) -> Any:
         return self.eval(expression)
@@ -175,9 +169,7 @@ class RawDriver:
 
     def _do_fill(self, fields: dict[str, str], **_: object) -> None:
         for locator, text in fields.items():
-            self.eval(
-                f"{{ const it = document.querySelector({json.dumps(locator)}); it.focus(); it.select() }}"
-            )
+            self.eval(f"{{ const it = document.querySelector({json.dumps(locator)}); it.focus(); it.select() }}")
             self._send("Input.insertText", text=text)
 
     def _do_type(self, text: str, **_: object) -> None:

@@ -66,9 +66,7 @@ class Rig(contextlib.ExitStack):
     def relayed_daemon(self, transport: str) -> Daemon:
         relay, browser = self.relay, self.browser
         with _silent_children():
-            return self.enter_context(
-                paired_daemon(relay, self.folder(), browser, CDP_RELAY_TRANSPORT=transport)
-            )
+            return self.enter_context(paired_daemon(relay, self.folder(), browser, CDP_RELAY_TRANSPORT=transport))
 
     def kept_alive(self, destination: Client | None = None) -> KeptAlive:
         return self.keep(KeptAlive(destination or self.daemon))

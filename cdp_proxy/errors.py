@@ -172,9 +172,7 @@ class BrowserUnavailable(ProxyError):
 
 class WaitingAuthorization(ProxyError):
     code, status = "waiting_authorization", 503
-    usual_next = (
-        'Ask the person to press Allow in the browser\'s "Allow remote debugging?" prompt, then retry.'
-    )
+    usual_next = 'Ask the person to press Allow in the browser\'s "Allow remote debugging?" prompt, then retry.'
 
 
 class AuthorizationDenied(ProxyError):

@@ -35,9 +35,7 @@ def read() -> dict[str, str]:
 def save(key: str, value: str) -> None:
     """Sets the key where it stands, or at the end. Every other line stays as it is."""
     if "\n" in value or "\r" in value:
-        raise BadSetting(
-            f"{value!r} holds a line break, so it cannot be saved.", f"Set {key} in the environment."
-        )
+        raise BadSetting(f"{value!r} holds a line break, so it cannot be saved.", f"Set {key} in the environment.")
     path = config_file().resolve()  # a link into a dotfiles folder stays a link
     text = _text(path)
     lines = text.removesuffix("\n").split("\n") if text else []

@@ -32,8 +32,7 @@ def find_endpoint(browser: Browser, explicit_port: int | None) -> Endpoint:
     if host is None:
         named_by = BROWSER_PORT_KEY if explicit_port else f"its {PORT_FILE} file"
         raise BrowserOffline(
-            f"{browser} is offline: nothing listens on port {port}, which {named_by} names.",
-            how_to_enable(browser),
+            f"{browser} is offline: nothing listens on port {port}, which {named_by} names.", how_to_enable(browser)
         )
     path = path or _ask_socket_path(browser, host, port)
     return Endpoint(f"ws://{f'[{host}]' if ':' in host else host}:{port}{path}", port)
@@ -63,9 +62,7 @@ def _read_port_file(browser: Browser) -> tuple[int, str]:
             f"Grant access to that file, or set {BROWSER_PORT_KEY} beside {BROWSER_KEY} "
             "to the port that chrome://inspect/#remote-debugging shows.",
         ) from None
-    raise DebuggingNotEnabled(
-        f"Remote debugging is not enabled in {browser}: {fault}.", how_to_enable(browser)
-    )
+    raise DebuggingNotEnabled(f"Remote debugging is not enabled in {browser}: {fault}.", how_to_enable(browser))
 
 
 def _listening_host(port: int) -> str | None:

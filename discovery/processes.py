@@ -12,9 +12,7 @@ from typing import IO, Any
 if sys.platform == "win32":
     import msvcrt
 
-    DETACHED: dict[str, Any] = {
-        "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    }
+    DETACHED: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
 
     def _start_with_pipes(command: list[str], commands: int, replies: int) -> subprocess.Popen[bytes]:
         handles = [msvcrt.get_osfhandle(commands), msvcrt.get_osfhandle(replies)]

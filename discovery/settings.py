@@ -63,9 +63,7 @@ KEYS: dict[str, tuple[str, Callable[[str], object]]] = {
 
 def load_settings() -> Settings:
     """An empty value counts as unset."""
-    environment = {
-        key: config_file.unquote(os.environ.get(key, "")) for key in (*KEYS, BROWSER_KEY, BROWSER_PORT_KEY)
-    }
+    environment = {key: config_file.unquote(os.environ.get(key, "")) for key in (*KEYS, BROWSER_KEY, BROWSER_PORT_KEY)}
     places: dict[str, Mapping[str, str]] = {
         "the environment": environment,
         str(paths.config_file()): config_file.read(),
@@ -90,6 +88,5 @@ def parse_setting(key: str, text: str, place: str, parse: Callable[[str], T]) ->
         shown = key if parse is values.secret else f"{key}={text}"
         hint = " A comment needs a line of its own." if " #" in text else ""
         raise BadSetting(
-            f"{shown} in {place} is invalid: expected {expected}.",
-            f"Correct or remove {key} in {place}.{hint}",
+            f"{shown} in {place} is invalid: expected {expected}.", f"Correct or remove {key} in {place}.{hint}"
         ) from None

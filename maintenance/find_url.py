@@ -47,9 +47,7 @@ def run(options: Namespace) -> int:
             except (OSError, ValueError, LookupError, sqlite3.Error) as error:
                 print(f"cdp-proxy find-url: the {kind} in {folder} cannot be read: {error}", file=sys.stderr)
                 complete = False
-        shown = heapq.nlargest(
-            options.limit or len(found), found, lambda hit: (hit[0].visits * by_visits, hit[0].time)
-        )
+        shown = heapq.nlargest(options.limit or len(found), found, lambda hit: (hit[0].visits * by_visits, hit[0].time))
         cut = f" of {len(found)} (--limit 0 shows all)" if len(shown) < len(found) else ""
         print(f"{kind}: {len(shown)}{cut}")
         for entry, name in shown:

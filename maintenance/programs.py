@@ -9,11 +9,7 @@ from discovery.settings import load_settings
 from maintenance.daemon import Choice, module_command
 from maintenance.errors import CommandError
 
-MODULES = {
-    "mcp": "cdp_proxy.mcp",
-    "relay": "cdp_proxy.relay.server",
-    "relay-key": "cdp_proxy.relay.client.machine_key",
-}
+MODULES = {"mcp": "cdp_proxy.mcp", "relay": "cdp_proxy.relay.server", "relay-key": "cdp_proxy.relay.client.machine_key"}
 
 
 def run(options: Namespace) -> int:

@@ -29,8 +29,7 @@ def reference() -> str:
     ]
     options = [each for _, entry in entries for each in entry["parameters"]]
     usual = {
-        name: Counter(_option(each) for each in options if each["name"] == name).most_common(1)[0][0]
-        for name in SHARED
+        name: Counter(_option(each) for each in options if each["name"] == name).most_common(1)[0][0] for name in SHARED
     }
     parts = [INTRODUCTION, "## Shared options", "Every operation takes `timeout` and `agent`."]
     parts.append("\n".join([HEAD, *usual.values()]))
@@ -38,11 +37,7 @@ def reference() -> str:
         parts.append(f"## {family.capitalize()}")
         for request, entry in members:
             parts += _section(request, entry, usual)
-    parts += [
-        "## Errors",
-        "An error is `{error, code}`, with `next` where there is a step to take.",
-        _errors(),
-    ]
+    parts += ["## Errors", "An error is `{error, code}`, with `next` where there is a step to take.", _errors()]
     return "\n\n".join(parts) + "\n"
 
 
@@ -72,9 +67,7 @@ def _body_rows(entry: Json) -> Iterator[str]:
 
 
 def _option(option: Json) -> str:
-    return _row(
-        f"`{option['name']}`", option["schema"] | {"description": option["description"]}, option["required"]
-    )
+    return _row(f"`{option['name']}`", option["schema"] | {"description": option["description"]}, option["required"])
 
 
 def _row(label: str, schema: Json, required: bool) -> str:

@@ -16,9 +16,7 @@ from tests.support.waiting import eventually
 @pytest.fixture(autouse=True)
 def keep_pure_tests_pure(request, monkeypatch):
     if request.node.get_closest_marker("pure"):
-        monkeypatch.setattr(
-            subprocess, "Popen", lambda *_, **__: pytest.fail("A pure test starts no process.")
-        )
+        monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("A pure test starts no process."))
 
 
 @pytest.fixture(scope="session")

@@ -29,10 +29,7 @@ def run(rig: Rig, report: Report) -> None:
         ("untuned page", untuned, [(name, on_untuned[name].briefly()) for name in _BESIDE_PEER]),
     ):
         times = time_cases(rig, report, drivers, url, chosen, seconds=0.3)
-        rows = [
-            [f"`/{name}`", *_pair(took, _CURL, PEER), *_pair(took, _KEPT, _RAW)]
-            for name, took in times.items()
-        ]
+        rows = [[f"`/{name}`", *_pair(took, _CURL, PEER), *_pair(took, _KEPT, _RAW)] for name, took in times.items()]
         report.table([page.capitalize(), _CURL, PEER, "Ratio", _KEPT, _RAW, "Ratio"], rows)
         new = times["new"]
         report.target(f"`/new`, kept-alive, {page}", new[_KEPT], "ms", Goal(times=1.25), _RAW, new[_RAW])
@@ -72,6 +69,4 @@ def _evaluation(rig: Rig, report: Report, url: str) -> None:
     took = race("/eval", attempts, rig.pace(seconds=3, most=3000), report)
     report.target("`/eval`, kept-alive", took[_KEPT], "ms", Goal(over=0.5), _RAW, took[_RAW])
     unmeasurable = Goal(over=0.05, worded=True)
-    report.target(
-        "`/eval` pays nothing for the verdict", took[_KEPT], "ms", unmeasurable, unjudged, took[unjudged]
-    )
+    report.target("`/eval` pays nothing for the verdict", took[_KEPT], "ms", unmeasurable, unjudged, took[unjudged])

@@ -36,27 +36,17 @@ def run(rig: Rig, report: Report) -> None:
         (
             "Small page",
             small,
-            [
-                (name, case.briefly(2 if name in _SLOW else 3))
-                for name, case in on_small.items()
-                if "," not in name
-            ],
+            [(name, case.briefly(2 if name in _SLOW else 3)) for name, case in on_small.items() if "," not in name],
         ),
         ("stdtypes.html", large, [(name, on_large[name].briefly(2)) for name in _ON_LARGE.split()]),
     ):
         times = time_cases(rig, report, drivers, url, chosen, seconds=0.3)
-        report.table(
-            [page, *drivers], [[f"`/{name}`", *map(took.get, drivers)] for name, took in times.items()]
-        )
+        report.table([page, *drivers], [[f"`/{name}`", *map(took.get, drivers)] for name, took in times.items()])
 
     kept.do("new", url=small)
     mcp.tabs = kept.tabs
     attempts = {name: small_eval(each.eval) for name, each in {"MCP": mcp, "HTTP": kept}.items()}
     took = race("eval", attempts, rig.pace(seconds=2, most=1000), report)
-    report.target(
-        "MCP `eval`, with the SDK's client", took["MCP"], "ms", Goal(over=3), "kept-alive", took["HTTP"]
-    )
+    report.target("MCP `eval`, with the SDK's client", took["MCP"], "ms", Goal(over=3), "kept-alive", took["HTTP"])
     listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in mcp.listed]
-    report.target(
-        "MCP tool list", len(json.dumps(listed, separators=(",", ":"))), "characters", Goal(most=11_000)
-    )
+    report.target("MCP tool list", len(json.dumps(listed, separators=(",", ":"))), "characters", Goal(most=11_000))

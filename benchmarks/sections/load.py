@@ -19,16 +19,12 @@ _CLIENTS = 16
 def run(rig: Rig, report: Report) -> None:
     url = workbench(rig)
     tabs = [rig.daemon.open(url).id for _ in range(_CLIENTS)]
-    bare = Client(
-        int(rig.enter_context(companion("passthrough", rig.browser.ws_url, *tabs)).stdout.readline())
-    )
+    bare = Client(int(rig.enter_context(companion("passthrough", rig.browser.ws_url, *tabs)).stdout.readline()))
     pools = [[rig.kept_alive(server) for _ in range(_CLIENTS)] for server in (rig.daemon, bare)]
     for name, targets in {"one tab": tabs[:1] * _CLIENTS, "a tab each": tabs}.items():
         rounds = [[_rate(pool, targets) for pool in pools] for _ in range(2 if rig.quick else 4)]
         ours, floor = map(statistics.median, zip(*rounds[1:], strict=True))
-        report.target(
-            f"16 clients, {name}", ours, "a second", Goal(least=4000, or_share=0.8), "pass-through", floor
-        )
+        report.target(f"16 clients, {name}", ours, "a second", Goal(least=4000, or_share=0.8), "pass-through", floor)
 
 
 def _rate(clients: list[KeptAlive], targets: list[str], seconds: float = 0.8) -> float:
@@ -43,9 +39,7 @@ def _rate(clients: list[KeptAlive], targets: list[str], seconds: float = 0.8) ->
             for key, _ in ready:
                 client, message, ending = key.data
                 reply = client.receive()
-                require(
-                    reply.status == 200 and reply.body.replace(b" ", b"") == b'{"value":' + ending, reply.body
-                )
+                require(reply.status == 200 and reply.body.replace(b" ", b"") == b'{"value":' + ending, reply.body)
                 answered += 1
                 if time.perf_counter() - started < seconds:
                     client.socket.sendall(message)

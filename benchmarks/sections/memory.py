@@ -18,9 +18,7 @@ def run(rig: Rig, report: Report) -> None:
     rows += [[total // 5 * (part + 1), *_fetch(rig, paths[part::5])] for part in range(5)]
     report.table(["Addresses", "ms each", "Daemon, MB", "Browser, MB"], rows)
     (_, _, daemon_before, browser_before), (_, _, daemon, browser) = rows[0], rows[-1]
-    report.target(
-        f"Daemon after {total} addresses", daemon, "MB", Goal(over=5, worded=True), "warm", daemon_before
-    )
+    report.target(f"Daemon after {total} addresses", daemon, "MB", Goal(over=5, worded=True), "warm", daemon_before)
     flat = Goal(times=1.25, worded=True)
     report.target(f"Browser after {total} addresses", browser, "MB", flat, "warm", browser_before)
 

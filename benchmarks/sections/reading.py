@@ -19,10 +19,7 @@ def run(rig: Rig, report: Report) -> None:
     rows = []
     for name, url in {"stdtypes.html": rig.docs.url(STDTYPES), **untuned_pages(rig)}.items():
         rows.append([name, *_read(rig, report, name, url, first=False)])
-    rows.insert(
-        0,
-        ["stdtypes.html, first read", *_read(rig, report, "first read", rig.docs.url(STDTYPES), first=True)],
-    )
+    rows.insert(0, ["stdtypes.html, first read", *_read(rig, report, "first read", rig.docs.url(STDTYPES), first=True)])
     report.table(["Page", "curl, ms", f"{PEER}, ms", "Ratio", "Our characters", "Its characters"], rows)
     for name, ours, peers, *_ in rows[:2]:
         report.target(f"`/read` of {name}", ours, "ms", Goal(times=2), PEER, peers)
@@ -83,9 +80,7 @@ def _forty_pages(rig: Rig, report: Report) -> None:
         lambda: rig.raw.eval("0"),  # empties its inbox of earlier load events
     )
     took = race("40 pages", attempts, rig.pace(least=2, most=2, rest=0.3), report)
-    report.say(
-        f"The floor: raw CDP only loading those 40 pages, in 4 tabs, takes {cell(took['raw CDP'])} ms."
-    )
+    report.say(f"The floor: raw CDP only loading those 40 pages, in 4 tabs, takes {cell(took['raw CDP'])} ms.")
     report.target("40 pages through `/fetch`", took["curl"], "ms", Goal(times=0.5), PEER, took[PEER])
 
 
@@ -94,9 +89,7 @@ def _ten_times(rig: Rig, report: Report) -> None:
     start, end = html.index('<section id="built-in-types">'), html.rindex("</section>") + len("</section>")
 
     def attempt(times: int) -> Attempt:
-        url = rig.docs.page(
-            html[:start] + html[start:end] * times + html[end:], path=f"/library/times{times}"
-        )
+        url = rig.docs.page(html[:start] + html[start:end] * times + html[end:], path=f"/library/times{times}")
         tab = rig.curl.open(url, wait="complete")
         return Attempt(
             lambda: tab.ok("/read", limit=0),

@@ -30,13 +30,10 @@ def run(rig: Rig, report: Report) -> None:
             empty, full = resident_mb(relay.process.pid), asyncio.run(_loaded_mb(relay, count, transport))
         rows.append([name, took["direct"], took["relayed"], took["relayed"] - took["direct"], empty, full])
         if transport == "ws":
-            report.target(
-                f"`/eval` over {name}", took["relayed"], "ms", Goal(over=2), "direct", took["direct"]
-            )
+            report.target(f"`/eval` over {name}", took["relayed"], "ms", Goal(over=2), "direct", took["direct"])
         report.target(f"Relay with {count} machines, {name}", full, "MB", Goal(most=150), "with none", empty)
     report.table(
-        ["Carrier", "Direct, ms", "Relayed, ms", "Added, ms", "Empty relay, MB", f"{count} machines, MB"],
-        rows,
+        ["Carrier", "Direct, ms", "Relayed, ms", "Added, ms", "Empty relay, MB", f"{count} machines, MB"], rows
     )
 
 

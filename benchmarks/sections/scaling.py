@@ -27,8 +27,7 @@ def _tabs(rig: Rig, api: KeptAlive, count: int) -> Attempt:
 
     expected = [f"?{number}" for number in range(count)]
     return Attempt(
-        open_use_and_close,
-        lambda found: require(found == expected and not api.ok("/targets", agent="many"), found),
+        open_use_and_close, lambda found: require(found == expected and not api.ok("/targets", agent="many"), found)
     )
 
 
@@ -37,16 +36,13 @@ def _frames(rig: Rig, api: KeptAlive, count: int) -> Attempt:
     url = rig.site.page("".join(f"<iframe src='{source}' height=40></iframe>" for source in sources))
     steps = [{"op": "new", "url": url, "wait": "complete"}, {"op": "snapshot"}, {"op": "close"}]
     return Attempt(
-        lambda: api.ok("/batch", steps)["results"][1]["text"],
-        lambda text: require(text.count("Inner") == count, text),
+        lambda: api.ok("/batch", steps)["results"][1]["text"], lambda text: require(text.count("Inner") == count, text)
     )
 
 
 def _elements(step: dict[str, object], is_right: Callable[[dict[str, object], int], bool]) -> Job:
     def job(rig: Rig, api: KeptAlive, count: int) -> Attempt:
-        rows = "".join(
-            f"<p><b>Row</b> <i>{n}</i> <a href='#{n}'>open</a> <span>item</span>" for n in range(count // 5)
-        )
+        rows = "".join(f"<p><b>Row</b> <i>{n}</i> <a href='#{n}'>open</a> <span>item</span>" for n in range(count // 5))
         button = "<button onclick='this.textContent = `Last ${event.isTrusted}`'>Last</button>"
         tab = api.open(rig.site.page(f"<!doctype html><title>Rows</title>{rows}<p>{button}"), wait="complete")
         return Attempt(
@@ -83,10 +79,7 @@ _JOBS: dict[str, tuple[Job, int]] = {
     "`/snapshot` of {:,} elements": (_elements({"op": "snapshot", "limit": 0}, _has_every_row), 10_000),
     "`/read` of {:,} elements": (_elements({"op": "read", "limit": 0}, _has_every_row), 10_000),
     "`/clickAt` by text among {:,} elements": (
-        _elements(
-            {"op": "clickAt", "locator": "text=Last"},
-            lambda reply, _: "Last true" in reply.get("changed", ""),
-        ),
+        _elements({"op": "clickAt", "locator": "text=Last"}, lambda reply, _: "Last true" in reply.get("changed", "")),
         10_000,
     ),
     "A result of {:,} MB": (_result, 3),
@@ -103,12 +96,7 @@ def run(rig: Rig, report: Report) -> None:
         report.target(f"{large[0]}: time", large[1], "ms", linear, "a tenth", small[1])
         report.target(f"{large[0]}: memory", large[2], "MB", linear, "a tenth", small[2])
         report.target(
-            f"{large[0]}: worst `/eval` elsewhere",
-            large[3],
-            "ms",
-            Goal(most=250, worded=True),
-            "a tenth",
-            small[3],
+            f"{large[0]}: worst `/eval` elsewhere", large[3], "ms", Goal(most=250, worded=True), "a tenth", small[3]
         )
     report.table(["Job", "ms", "Daemon's growth, MB", "Worst `/eval` elsewhere, ms"], rows)
 

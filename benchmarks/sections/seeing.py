@@ -34,14 +34,10 @@ def run(rig: Rig, report: Report) -> None:
         for group, names in {"all pages": pages, "untuned pages": untuned}.items()
     }
     totals = {f"**Sum, {group}**": row for group, row in sums.items()}
-    report.table(
-        ["Page", *_SIZES, "Our ms", "Its ms"], [[name, *row] for name, row in (rows | totals).items()]
-    )
+    report.table(["Page", *_SIZES, "Our ms", "Its ms"], [[name, *row] for name, row in (rows | totals).items()])
     for group, row in sums.items():
         for ours, peers, bound in ((0, 2, 0.5), (1, 2, 0.5), (3, 5, 0.4), (4, 5, 0.4)):
-            report.target(
-                f"{_SIZES[ours]}, {group}", row[ours], "characters", Goal(times=bound), PEER, row[peers]
-            )
+            report.target(f"{_SIZES[ours]}, {group}", row[ours], "characters", Goal(times=bound), PEER, row[peers])
     *_, ours, peers = rows["stdtypes.html"]
     report.target("Uncut snapshot of stdtypes.html", ours, "ms", Goal(times=0.15), PEER, peers)
 
@@ -66,9 +62,7 @@ def _measure(rig: Rig, report: Report, name: str, url: str) -> list[float]:
         "curl": Attempt(lambda: tab.ok("/snapshot", limit=0), size),
         PEER: Attempt(lambda: peer("snapshot"), size),
     }
-    took = race(
-        f"snapshot of {name}", attempts, rig.pace(seconds=0.2, least=5 if STDTYPES in url else 2), report
-    )
+    took = race(f"snapshot of {name}", attempts, rig.pace(seconds=0.2, least=5 if STDTYPES in url else 2), report)
     if name == "Django login":
         require(tab.eval(rig.admin.login_script) and peer.eval(rig.admin.login_script), "could not log in")
     tab.ok("/close")

@@ -54,15 +54,11 @@ def run(rig: Rig, report: Report) -> None:
 
 def _targets(report: Report, rows: list[dict[str, Outcome]]) -> None:
     finished = {way: sum(not row[way].error for row in rows) for way in rows[0]}
-    report.target(
-        "Tasks finished", finished[_OURS], "tasks", Goal(least=len(rows)), _BATCHED, finished[_BATCHED]
-    )
+    report.target("Tasks finished", finished[_OURS], "tasks", Goal(least=len(rows)), _BATCHED, finished[_BATCHED])
     report.target("Most calls in a task", max(row[_OURS].used[0] for row in rows), "calls", Goal(most=3))
     for way in (_SINGLY, _BATCHED):
         both = [row for row in rows if not row[_OURS].error and not row[way].error]
-        groups = {f"all {len(rows)} tasks": rows} | (
-            {f"the {len(both)} both finish": both} if both != rows else {}
-        )
+        groups = {f"all {len(rows)} tasks": rows} | ({f"the {len(both)} both finish": both} if both != rows else {})
         for group, chosen in groups.items():
             for index, unit in enumerate(_UNITS):
                 ours = sum(math.nan if row[_OURS].error else row[_OURS].used[index] for row in chosen)
@@ -73,9 +69,7 @@ def _targets(report: Report, rows: list[dict[str, Outcome]]) -> None:
 def _typical(outcomes: list[Outcome]) -> Outcome:
     if outcomes[-1].error:
         return outcomes[-1]
-    return Outcome(
-        [*map(statistics.median_low, zip(*(each.used for each in outcomes[1:]), strict=True))], None
-    )
+    return Outcome([*map(statistics.median_low, zip(*(each.used for each in outcomes[1:]), strict=True))], None)
 
 
 def _metered(meter: Curl | Peer, act: Callable[[], object], judge: Callable[[], object]) -> Outcome:

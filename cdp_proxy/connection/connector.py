@@ -19,9 +19,7 @@ log = logging.getLogger(__name__)
 class Connector(Generic[Context]):
     """`prepare` turns a fresh connection and its port into the context that callers get."""
 
-    def __init__(
-        self, source: BrowserSource, prepare: Callable[[Connection, int], Awaitable[Context]]
-    ) -> None:
+    def __init__(self, source: BrowserSource, prepare: Callable[[Connection, int], Awaitable[Context]]) -> None:
         self.source = source
         self.state: Literal["disconnected", "discovering", "connecting", "connected"] = "disconnected"
         self.attempts = 0

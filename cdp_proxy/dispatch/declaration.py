@@ -23,9 +23,7 @@ class Params(BaseModel):
     model_config = ConfigDict(extra="forbid", alias_generator=to_camel, allow_inf_nan=False, defer_build=True)
 
     timeout: int = Field(30_000, ge=1, le=LONGEST_WAIT_MS, description="Milliseconds, waiting included.")
-    agent: str | None = Field(
-        None, min_length=1, max_length=100, description="Your name, to keep your tabs apart."
-    )
+    agent: str | None = Field(None, min_length=1, max_length=100, description="Your name, to keep your tabs apart.")
 
 
 class TabParams(Params):

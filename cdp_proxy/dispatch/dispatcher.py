@@ -26,9 +26,7 @@ from cdp_proxy.timeouts import STUCK_PAGE_TIMEOUT, VERDICT_TIMEOUT
 log = logging.getLogger(__name__)
 
 
-async def dispatch(
-    service: Service, operation: Operation, arguments: Mapping[str, object], caller: Caller
-) -> Result:
+async def dispatch(service: Service, operation: Operation, arguments: Mapping[str, object], caller: Caller) -> Result:
     """Raises only ProxyError. Cancelling it abandons the work where it stands."""
     params = operation.parse(arguments)
     call = Call(service, caller, params.timeout / 1000)
@@ -104,9 +102,7 @@ async def _run_until_deadline(call: Call, operation: Operation, params: Params) 
     if operation.needs is not Needs.NOTHING:
         await _connect(call)
     try:
-        async with asyncio.timeout(
-            None if operation.overtime is None else call.seconds_left + operation.overtime
-        ):
+        async with asyncio.timeout(None if operation.overtime is None else call.seconds_left + operation.overtime):
             if isinstance(params, TabParams):
                 await _find_target(call, operation, params)
             while True:
@@ -130,9 +126,7 @@ async def _find_target(call: Call, operation: Operation, params: TabParams) -> N
     page_id = params.target if params.target in browser.attached else await browser.page_of(params.target)
     call.caller.require_access(browser.records.get(page_id), params.agent)
     if page_id != params.target and operation.needs is not Needs.FRAME:
-        raise BadRequest(
-            f"{operation.name} works on a whole tab, not on a frame.", next=f"Use target={page_id}."
-        )
+        raise BadRequest(f"{operation.name} works on a whole tab, not on a frame.", next=f"Use target={page_id}.")
     tab = await browser.attach(page_id)
     if not operation.during_handoff:
         tab.require_not_with_person()

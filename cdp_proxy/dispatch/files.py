@@ -53,9 +53,7 @@ class OutputFiles:
             if os.path.lexists(path) and not overwrite and not self._is_replaceable(path, media_type):
                 raise FileExists(f"{given} exists, and is not an earlier capture.")
         except (OSError, RuntimeError) as error:
-            raise BadRequest(
-                f"{text[:300]} cannot be written: {getattr(error, 'strerror', error)}."
-            ) from None
+            raise BadRequest(f"{text[:300]} cannot be written: {getattr(error, 'strerror', error)}.") from None
         return path
 
     def write(self, text: str, data: bytes, media_type: str, overwrite: bool) -> None:

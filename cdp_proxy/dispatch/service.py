@@ -79,9 +79,5 @@ class Service:
 
     def _handoff_changed(self, handoff: Handoff) -> None:
         self.feed.publish(
-            "handoff",
-            handoffId=handoff.id,
-            status=handoff.status,
-            target=handoff.target_id,
-            remote=handoff.remote,
+            "handoff", handoffId=handoff.id, status=handoff.status, target=handoff.target_id, remote=handoff.remote
         )

@@ -5,7 +5,6 @@ import asyncio
 import sys
 
 from cdp_proxy.mcp.destination import Destination, local_daemon, relayed_machine
-from cdp_proxy.mcp.server import serve
 from discovery.errors import DiscoveryError
 from discovery.settings import load_settings
 from maintenance.daemon import Choice
@@ -26,7 +25,10 @@ def _destination() -> Destination:
 
 def main() -> int | str:
     try:
-        asyncio.run(serve(_destination()))
+        destination = _destination()
+        from cdp_proxy.mcp.server import serve  # only now: the SDK takes a second to import
+
+        asyncio.run(serve(destination))
     except DiscoveryError as error:
         return f"cdp-proxy mcp: {describe(error)}"
     except KeyboardInterrupt:

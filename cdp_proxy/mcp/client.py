@@ -41,9 +41,7 @@ def _body(operation: Operation, given: Json) -> bytes | None:
     return str(value).encode() if operation.body_is_text else to_json(value)
 
 
-async def _at_most_once(
-    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
-) -> aiohttp.ClientResponse:
+async def _at_most_once(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
     """aiohttp sends a GET again if it sees the connection drop, and /back or /clickXY is a GET."""
     try:
         response = await send(request)

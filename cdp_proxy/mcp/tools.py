@@ -8,8 +8,7 @@ from cdp_proxy.json_codec import Json
 from cdp_proxy.operations.catalogue import OPERATIONS
 
 _NAMES = (
-    "fetch new navigate snapshot read clickAt fill press wait eval screenshot "
-    "batch handoff handoffStatus targets close"
+    "fetch new navigate snapshot read clickAt fill press wait eval screenshot batch handoff handoffStatus targets close"
 )
 TOOLS = {name: OPERATIONS[name] for name in _NAMES.split()}
 _UNLISTED = ("changes", "grace", "concurrency", "quality", "wait", "overwrite")  # accepted, but seldom needed

@@ -22,9 +22,7 @@ _unreported: WeakKeyDictionary[Tab, Baseline] = WeakKeyDictionary()  # left for 
 
 
 class ActionParams(TabParams):
-    changes: bool = Field(
-        True, description="0 returns at once, without waiting to see what the action caused."
-    )
+    changes: bool = Field(True, description="0 returns at once, without waiting to see what the action caused.")
 
 
 async def act(call: Call, params: ActionParams, perform: Callable[[], Awaitable[Json]]) -> Json:

@@ -39,9 +39,7 @@ def _prepare(step: Json, params: BatchParams, target: str | None) -> tuple[Opera
     if declared is None or not declared.batch:
         valid = ", ".join(each.name for each in OPERATIONS.values() if each.batch)
         raise BadRequest(f"op {str(name)[:100]!r} cannot be a step. Valid: {valid}.")
-    inherited: Json = {
-        key: getattr(params, key) for key in ("timeout", "agent") if key in params.model_fields_set
-    }
+    inherited: Json = {key: getattr(params, key) for key in ("timeout", "agent") if key in params.model_fields_set}
     if target and "target" in declared.option_names:
         inherited["target"] = target
     return declared, inherited | {key: value for key, value in step.items() if key != "op"}
@@ -75,9 +73,7 @@ async def batch(call: Call, params: BatchParams) -> Json:
         target = params.target
         for index, step in enumerate(params.steps):
             if size > MAX_RESULT_BYTES:
-                raise TooLarge(
-                    f"The results are past {MAX_RESULT_BYTES >> 20} MiB, so this step was not run."
-                )
+                raise TooLarge(f"The results are past {MAX_RESULT_BYTES >> 20} MiB, so this step was not run.")
             declared, arguments = _prepare(step, params, target)
             acts_again = "changes" not in step and _continues(step, params.steps[index + 1 : index + 2])
             result = await dispatch(call.service, declared, arguments, replace(caller, acts_again=acts_again))

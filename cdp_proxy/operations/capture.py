@@ -15,16 +15,12 @@ from cdp_proxy.json_codec import Json
 
 
 class CaptureParams(TabParams):
-    file: str | None = Field(
-        None, description="An absolute path to save to, in place of returning the bytes."
-    )
+    file: str | None = Field(None, description="An absolute path to save to, in place of returning the bytes.")
     overwrite: bool = Field(False, description="Replace whatever is at that path.")
 
 
 class ScreenshotParams(CaptureParams):
-    format: Literal["png", "jpeg", "jpg"] | None = Field(
-        None, description="Default: png, or jpeg for a .jpg file."
-    )
+    format: Literal["png", "jpeg", "jpg"] | None = Field(None, description="Default: png, or jpeg for a .jpg file.")
     quality: int = Field(80, ge=0, le=100, description="For jpeg.")
     full: bool = Field(False, description="The whole page, not only the viewport.")
     within: str | None = Field(None, description="Locator of the one element to show.")

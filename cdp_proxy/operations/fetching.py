@@ -57,9 +57,7 @@ class _Fetcher:
             if call.tabs_in_use:
                 self._drop_tab()
             if isinstance(error, Timeout):
-                raise Timeout(
-                    f"The page was not read within {params.timeout} ms.", url=complete_url(url)
-                ) from None
+                raise Timeout(f"The page was not read within {params.timeout} ms.", url=complete_url(url)) from None
             error.details.pop("targetId", None)
             raise
 

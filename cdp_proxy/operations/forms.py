@@ -72,9 +72,7 @@ async def type_(call: Call, params: TypeParams) -> Json:
 
 
 class PressParams(ActionParams):
-    keys: str = Field(
-        max_length=MAX_TYPED, description="Such as Enter, Control+a, or several: Tab Tab Enter."
-    )
+    keys: str = Field(max_length=MAX_TYPED, description="Such as Enter, Control+a, or several: Tab Tab Enter.")
 
 
 @operation("press", Needs.PAGE, body="keys", reports_wall=True)

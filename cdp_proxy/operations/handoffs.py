@@ -46,9 +46,7 @@ async def _begin(call: Call, reason: str) -> Handoff:
     watched = handoffs.audience or (handoffs.remote_audience and tab.record.confinement)
     if call.browser.headless and not watched:
         details = {"challenge": state.verdict.as_json()} if state.verdict else {}
-        message = (
-            f"The browser has no window and no dashboard is open, so nobody can help with {state.url[:500]}."
-        )
+        message = f"The browser has no window and no dashboard is open, so nobody can help with {state.url[:500]}."
         raise HandoffUnavailable(message, url=state.url, targetId=tab.id, **details)
     pending = handoffs.of_tab(tab.id) or (handoffs.of_site(tab) if state.verdict else None)
     wall = state.wall_error(tab.id) if state.verdict else None

@@ -35,10 +35,7 @@ async def click_at(call: Call, params: ClickAtParams) -> Json:
     """Clicks an element with the real mouse, once it is in view, stable, enabled and uncovered."""
 
     async def perform() -> Json:
-        return {
-            "clicked": True,
-            **_hit(await mouse.click(call.locator(params.locator), params.button, params.count)),
-        }
+        return {"clicked": True, **_hit(await mouse.click(call.locator(params.locator), params.button, params.count))}
 
     return await act(call, params, perform)
 
@@ -68,11 +65,7 @@ async def click_xy(call: Call, params: PointParams) -> Json:
         reply = {"clicked": True, "x": x, "y": y}
         if not entered:
             return reply
-        return reply | {
-            "frameId": entered[-1].id,
-            "crossProcess": entered[-1].cross_process,
-            "depth": len(entered),
-        }
+        return reply | {"frameId": entered[-1].id, "crossProcess": entered[-1].cross_process, "depth": len(entered)}
 
     return await act(call, params, perform)
 
@@ -107,9 +100,7 @@ async def drag(call: Call, params: DragParams) -> Json:
 class ScrollParams(TabParams):
     y: float = Field(3000, ge=-1e9, le=1e9, description="Pixels to go up or down.")
     direction: Literal["down", "up", "top", "bottom"] = Field("down", description="Which way.")
-    wait_ms: int = Field(
-        800, ge=0, le=LONGEST_WAIT_MS, description="How long to wait for lazy content afterwards."
-    )
+    wait_ms: int = Field(800, ge=0, le=LONGEST_WAIT_MS, description="How long to wait for lazy content afterwards.")
     within: str | None = Field(None, description="Locator of a panel to scroll in place of the page.")
 
 

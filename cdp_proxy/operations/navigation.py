@@ -56,9 +56,7 @@ async def new(call: Call, params: NewParams) -> Json:
         await tab.ready()
         if url is None:
             return {"targetId": tab.id, "url": "about:blank", "status": 0, "ready": "complete"}
-        reply = await _arrive(
-            call, navigation.navigate(tab, url, LoadState[params.wait.upper()]), params.wait
-        )
+        reply = await _arrive(call, navigation.navigate(tab, url, LoadState[params.wait.upper()]), params.wait)
     except (BadRequest, Forbidden):
         call.error_details.clear()
         await call.browser.close_tab(tab.id)
@@ -75,9 +73,7 @@ async def navigate(call: Call, params: NavigateParams) -> Json:
     """Loads another address in the tab and waits for it."""
     url = checked_url(call, params.url)
     await _prepare_to_leave(call)
-    return await _arrive(
-        call, navigation.navigate(call.tab, url, LoadState[params.wait.upper()]), params.wait
-    )
+    return await _arrive(call, navigation.navigate(call.tab, url, LoadState[params.wait.upper()]), params.wait)
 
 
 @operation("back", Needs.TAB, reports_wall=True)
@@ -101,9 +97,7 @@ async def reload(call: Call, params: MoveParams) -> Json:
 async def _move(call: Call, step: int, wait: Wait) -> Json:
     await _prepare_to_leave(call)
     load_state = LoadState[wait.upper()]
-    going = (
-        navigation.traverse(call.tab, step, load_state) if step else navigation.reload(call.tab, load_state)
-    )
+    going = navigation.traverse(call.tab, step, load_state) if step else navigation.reload(call.tab, load_state)
     reply = await _arrive(call, going, wait)
     return {"ok": reply.get("navigated", True), **reply}
 
@@ -124,9 +118,7 @@ async def _arrive(call: Call, going: Awaitable[Json | None], wait: Wait) -> Json
     try:
         reply = await going or {}
         if tab.navigations_asked != number:
-            raise NavigationFailed(
-                "Another call navigated the tab first.", errorText="net::ERR_ABORTED", url=main.url
-            )
+            raise NavigationFailed("Another call navigated the tab first.", errorText="net::ERR_ABORTED", url=main.url)
         if load_state is LoadState.COMMIT:  # asking the page could mean waiting for its scripts
             ready = ("loading", "interactive", "complete")[main.document.load_state]
             return {"url": main.url, "status": main.document.status, "ready": ready} | reply

@@ -41,10 +41,7 @@ async def require_content(call: Call, grace_ms: int = DEFAULT_GRACE_MS) -> PageS
 
 class GraceParams(Params):
     grace: int = Field(
-        DEFAULT_GRACE_MS,
-        ge=0,
-        le=LONGEST_WAIT_MS,
-        description="Milliseconds for a challenge to clear by itself.",
+        DEFAULT_GRACE_MS, ge=0, le=LONGEST_WAIT_MS, description="Milliseconds for a challenge to clear by itself."
     )
 
 

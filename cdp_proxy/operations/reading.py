@@ -88,9 +88,7 @@ def _notes(reading: PageContent, status: int, options: ReadOptions, selection: s
     elif not reading.body.strip():
         yield f"The {subject} is empty: it shows no text."
     elif not selection and options.find:
-        wider = (
-            "" if options.within or options.scope == "page" else " scope=page looks beyond the main content."
-        )
+        wider = "" if options.within or options.scope == "page" else " scope=page looks beyond the main content."
         yield f'No passage mentions "{options.find}".{wider}'
     elif not selection:
         yield f"The {subject} has no headings."

@@ -14,9 +14,7 @@ from cdp_proxy.operations.readiness import require_content
 
 class EvalParams(TabParams):
     expression: str = Field(min_length=1, description="JavaScript. Top-level await and return work.")
-    frame: str | None = Field(
-        None, description="A frameId from `frames`; runs in that frame's isolated world."
-    )
+    frame: str | None = Field(None, description="A frameId from `frames`; runs in that frame's isolated world.")
     ready: bool = Field(False, description="Wait for the document first, and do not run on a wall.")
 
 
@@ -29,15 +27,11 @@ async def eval_(call: Call, params: EvalParams) -> Json:
     if params.frame is not None:
         child = call.tab.frames.get(params.frame)
         if child is None or child.parent is not frame:
-            raise BadRequest(
-                f"{params.frame[:100]!r} is not a direct child frame of the target.", next="See /frames."
-            )
+            raise BadRequest(f"{params.frame[:100]!r} is not a direct child frame of the target.", next="See /frames.")
         child.require_usable()
         frame = child
     try:
-        return await evaluate(
-            call.tab, frame, params.expression, call.seconds_left, isolated=frame is not call.frame
-        )
+        return await evaluate(call.tab, frame, params.expression, call.seconds_left, isolated=frame is not call.frame)
     except DialogOpen as error:
         return {"dialog": error.details["dialog"]}
 

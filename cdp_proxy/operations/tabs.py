@@ -46,9 +46,7 @@ async def close(call: Call, params: CloseParams) -> Json:
         chosen = [params.target]
     elif params.agent:
         records = browser.records.items()
-        chosen = [
-            key for key, record in records if record.agent == params.agent and call.caller.may_see(record)
-        ]
+        chosen = [key for key, record in records if record.agent == params.agent and call.caller.may_see(record)]
     else:
         raise BadRequest("close: target is required, or agent to close all of that agent's tabs.")
     held = [key for key in chosen if (record := browser.records.get(key)) and not record.ownership.may_use]
@@ -98,9 +96,7 @@ async def dialog(call: Call, params: DialogParams) -> Json:
     async def answer() -> Json:
         text = params.text or tab.default_answer
         try:
-            await tab.session.send_unblocked(
-                "Page.handleJavaScriptDialog", accept=params.accept, promptText=text
-            )
+            await tab.session.send_unblocked("Page.handleJavaScriptDialog", accept=params.accept, promptText=text)
         except CommandRefused:
             raise BadRequest("The dialog had already been answered.") from None
         await completes_within(1, tab.updates.until(lambda: tab.dialog is not shown or tab.session.closed))

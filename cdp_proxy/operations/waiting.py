@@ -31,9 +31,7 @@ _SHOWN_CHARACTERS = 500
 class WaitParams(TabParams):
     text: str | None = Field(None, pattern=r"\S", description="Words that must be visible.")
     locator: str | None = Field(None, pattern=r"\S", description="An element that must be visible.")
-    gone: str | None = Field(
-        None, pattern=r"\S", description="A locator, or words, that must not be visible."
-    )
+    gone: str | None = Field(None, pattern=r"\S", description="A locator, or words, that must not be visible.")
     url: str | None = Field(None, min_length=1, description="Part of the address; * stands for anything.")
     js: str | None = Field(None, pattern=r"\S", description="A script whose value must be truthy.")
     idle: bool | int | None = Field(None, description="No requests or DOM changes for 500 ms, or this many.")
@@ -73,14 +71,10 @@ async def wait(call: Call, params: WaitParams) -> Json:
         if await completes_within(call.seconds_left, until_met()):
             return {"ok": True, "url": without_passwords(tab.frames.main.url)}
     await completes_within(WAIT_REPORT_TIMEOUT, _describe_page(call, unmet))
-    wanted = ", ".join(
-        f"{name}={str(value)[:200]!r}" for name in CONDITIONS if (value := getattr(params, name))
-    )
+    wanted = ", ".join(f"{name}={str(value)[:200]!r}" for name in CONDITIONS if (value := getattr(params, name)))
     shown = f" The page shows: {unmet.pop('shows')}" if "shows" in unmet else ""
     raise Timeout(
-        f"{wanted} did not hold within {params.timeout} ms.{shown}",
-        url=without_passwords(tab.frames.main.url),
-        **unmet,
+        f"{wanted} did not hold within {params.timeout} ms.{shown}", url=without_passwords(tab.frames.main.url), **unmet
     )
 
 
@@ -93,9 +87,7 @@ async def _holds(call: Call, params: WaitParams, unmet: Json) -> bool:
     if params.locator and not await _is_visible(call, params.locator):
         return False
     if params.gone and not (
-        await _all_frames_answer(call)
-        and await _is_gone(call, params.gone)
-        and await _all_frames_answer(call)
+        await _all_frames_answer(call) and await _is_gone(call, params.gone) and await _all_frames_answer(call)
     ):
         return False
     if params.js and not await _is_truthy(call, params.js, unmet):

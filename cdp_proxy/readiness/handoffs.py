@@ -64,9 +64,7 @@ class _Open:
 
 
 class Handoffs:
-    def __init__(
-        self, settings: Settings, inspector: Inspector, on_change: Callable[[Handoff], object]
-    ) -> None:
+    def __init__(self, settings: Settings, inspector: Inspector, on_change: Callable[[Handoff], object]) -> None:
         self.audience = 0  # open dashboards
         self.remote_audience = False  # a relay's dashboard is open; it shows only remote callers' hand-offs
         self._settings, self._inspector, self._on_change = settings, inspector, on_change
@@ -90,9 +88,7 @@ class Handoffs:
     def of_site(self, tab: Tab) -> Handoff | None:
         """Passing one challenge opens the whole site, so the person is asked once."""
         wanted = (tab.frames.main.document.site, tab.record.confinement is not None)
-        return next(
-            (each for each in self._open if each.challenge and (each.site, each.remote) == wanted), None
-        )
+        return next((each for each in self._open if each.challenge and (each.site, each.remote) == wanted), None)
 
     def begin(self, browser: Browser, tab: Tab, url: str, wall: Wall | None, reason: str) -> Handoff:
         """Queues a hand-off. The tab stays in the background until `show`."""
@@ -183,11 +179,7 @@ class Handoffs:
     async def _shows_content(self, handoff: Handoff, opened: _Open) -> bool:
         main = opened.tab.frames.main
         document = main.document
-        if (
-            document.unreachable
-            or document.site != handoff.site
-            or document.load_state < LoadState.INTERACTIVE
-        ):
+        if document.unreachable or document.site != handoff.site or document.load_state < LoadState.INTERACTIVE:
             return False
         state = await self._inspector.inspect(main)
         if state.verdict or (state.status >= 400 and document is not opened.document):

@@ -90,13 +90,9 @@ class Inspector:
         if facts.get("changes") == document.changes:
             document.unchanged_since = document.unchanged_since or monotonic()
         status = document.status or facts["status"]
-        verdict = (
-            judge(status, document.headers, facts["evidence"], self._min_score) if self._probes else None
-        )
+        verdict = judge(status, document.headers, facts["evidence"], self._min_score) if self._probes else None
         state = PageState(facts["title"], facts["url"], facts["readyState"], status, verdict)
         debt = memo.debt_until if (memo := self._memos.get(document)) else 0
-        debt = min(
-            max(debt, monotonic()) + _INSPECTION_INTERVAL, monotonic() + (_BURST + 1) * _INSPECTION_INTERVAL
-        )
+        debt = min(max(debt, monotonic()) + _INSPECTION_INTERVAL, monotonic() + (_BURST + 1) * _INSPECTION_INTERVAL)
         self._memos[document] = _Memo(state, facts.get("changes", 0), debt)
         return state

@@ -3,19 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cdp_proxy.readiness.signs import (
-    Absent,
-    Bare,
-    Header,
-    Present,
-    Probe,
-    Rule,
-    Script,
-    Shown,
-    Status,
-    Text,
-    Title,
-)
+from cdp_proxy.readiness.signs import Absent, Bare, Header, Present, Probe, Rule, Script, Shown, Status, Text, Title
 
 Kind = Literal["challenge", "blocked", "origin_error"]
 
@@ -218,8 +206,7 @@ WALLS = (
 def _probes() -> dict[str, Any]:
     signs = [sign for wall in WALLS for rule in (*wall.rules, *wall.support) for sign in rule.signs]
     asked = {
-        kind.group: sorted({sign.query for sign in signs if isinstance(sign, kind)})
-        for kind in Probe.__subclasses__()
+        kind.group: sorted({sign.query for sign in signs if isinstance(sign, kind)}) for kind in Probe.__subclasses__()
     }
     return {**asked, "textLimit": FULL_TEXT, "elementLimit": FULL_ELEMENTS}
 

@@ -40,9 +40,7 @@ def arguments_of(
     if not body:
         return arguments
     if operation.body is None:
-        raise BadRequest(
-            f"{operation.path} takes no body; its options go in the query.", next=curl_line(operation)
-        )
+        raise BadRequest(f"{operation.path} takes no body; its options go in the query.", next=curl_line(operation))
     text = decode(body, charset)
     if isinstance(operation.body, str):
         return {**arguments, operation.body: text if operation.body_is_text else parse_json(text)}

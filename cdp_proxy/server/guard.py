@@ -41,9 +41,7 @@ class Guard:
             scheme, _, given = headers.get("Authorization", "").partition(" ")
             given_bytes = given.strip().encode("utf-8", "surrogateescape")
             if scheme.lower() != "bearer" or not hmac.compare_digest(given_bytes, self._token):
-                raise Unauthorized(
-                    "This daemon needs its token.", next="Send Authorization: Bearer $CDP_PROXY_TOKEN."
-                )
+                raise Unauthorized("This daemon needs its token.", next="Send Authorization: Bearer $CDP_PROXY_TOKEN.")
 
     def _check_peer(self, request: web.BaseRequest) -> None:
         transport = request.transport

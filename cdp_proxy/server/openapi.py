@@ -37,18 +37,13 @@ async def openapi(request: Request) -> Json:
 
 @cache
 def document() -> Json:
-    described: list[tuple[str, str, Json]] = [
-        (each.path, each.method, _operation(each)) for each in _in_family_order()
-    ]
+    described: list[tuple[str, str, Json]] = [(each.path, each.method, _operation(each)) for each in _in_family_order()]
     routes = sorted((each for each in ROUTES.values() if each.description), key=lambda each: each.path)
     described += [(each.path, each.method, _route(each)) for each in routes]
     paths: Json = {}
     for path, method, entry in described:
         paths.setdefault(path, {})[method.lower()] = entry
-    error = {
-        "description": "It failed.",
-        "content": {_JSON: {"schema": {"$ref": "#/components/schemas/Error"}}},
-    }
+    error = {"description": "It failed.", "content": {_JSON: {"schema": {"$ref": "#/components/schemas/Error"}}}}
     token = {"type": "http", "scheme": "bearer", "description": "Only when CDP_PROXY_TOKEN is set."}
     return {
         "openapi": "3.1.0",

@@ -41,9 +41,7 @@ def _owner(local: Address, remote: Address) -> int | None:
     header = (_REQUEST.size, _SOCK_DIAG_BY_FAMILY, 1, 0, 0)
     try:
         with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _NETLINK_SOCK_DIAG) as kernel:
-            kernel.send(
-                _REQUEST.pack(*header, family, socket.IPPROTO_TCP, _ANY, *ports, *hosts, 0, _ANY, _ANY)
-            )
+            kernel.send(_REQUEST.pack(*header, family, socket.IPPROTO_TCP, _ANY, *ports, *hosts, 0, _ANY, _ANY))
             answer = kernel.recv(4096)
     except OSError:
         return None

@@ -12,11 +12,7 @@ from cdp_proxy.json_codec import to_json
 from cdp_proxy.server.binding import JSON, MAX_BODY_BYTES, Reply, render_error
 
 # Should a browser show a reply, it is not a page of our origin, and so cannot call the API.
-INERT = {
-    "Content-Security-Policy": "sandbox",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
+INERT = {"Content-Security-Policy": "sandbox", "X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 _FEED_COALESCE = 0.02
 
 
@@ -42,9 +38,7 @@ def add_route(app: web.Application, method: str, path: str, handler: Handler) ->
 
 
 def respond(reply: Reply) -> web.Response:
-    return web.Response(
-        status=reply.status, body=reply.body, headers={"Content-Type": reply.content_type, **INERT}
-    )
+    return web.Response(status=reply.status, body=reply.body, headers={"Content-Type": reply.content_type, **INERT})
 
 
 def respond_json(value: object) -> web.Response:
@@ -77,8 +71,6 @@ async def stream_feed(feed: Feed, request: web.BaseRequest) -> web.StreamRespons
     stream = await start_stream(request, "text/event-stream; charset=utf-8")
     await stream.write(b": connected\n\n")
     async for batch in feed.follow(int(since)):
-        await stream.write(
-            b"".join(b"id: %d\ndata: %b\n\n" % (event["seq"], to_json(event)) for event in batch)
-        )
+        await stream.write(b"".join(b"id: %d\ndata: %b\n\n" % (event["seq"], to_json(event)) for event in batch))
         await asyncio.sleep(_FEED_COALESCE)
     return stream

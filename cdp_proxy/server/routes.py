@@ -63,8 +63,7 @@ async def _run(operation: Operation, request: Request) -> Result:
 
 
 _OWN = {
-    (each.method, each.path): Route(each.method, each.path, partial(_run, each), each)
-    for each in OPERATIONS.values()
+    (each.method, each.path): Route(each.method, each.path, partial(_run, each), each) for each in OPERATIONS.values()
 }
 # A GET operation takes POST too, as `curl -X POST` is a common habit.
 ROUTES = {("POST", path): route for (_, path), route in _OWN.items()} | _OWN

@@ -177,6 +177,7 @@ def test_dead_proxies_odd_paths_and_a_narrow_encoding_stop_no_command(terminal, 
         terminal.ok("stop")
 
 
+@pytest.mark.long
 def test_a_hundred_tabs_one_discarded_and_one_looping_hold_nothing_up(terminal, site, tmp_path):
     with Chromium(tmp_path / "browser", flags=["--process-per-site"]) as browser, Person(browser) as person:
         open_discarded_tab(person, site)

@@ -41,9 +41,7 @@ def test_the_trace_shows_commands_replies_and_events_but_no_content(tmp_path, ch
     assert f' <- {{"id":{navigation["id"]},"result":' in log and '"name":"DOMContentLoaded"' in log
     assert '"value":"findClickPoint"' in log
     keys = [each["params"] for each in sent if each["method"] == "Input.dispatchKeyEvent"]
-    assert len(keys) > 10 and {value for key in keys for name, value in key.items() if name != "type"} == {
-        "***"
-    }
+    assert len(keys) > 10 and {value for key in keys for name, value in key.items() if name != "type"} == {"***"}
 
 
 def test_it_is_off_by_default(tmp_path, chromium, site):
@@ -52,11 +50,7 @@ def test_it_is_off_by_default(tmp_path, chromium, site):
 
 @pytest.mark.pure
 def test_text_under_an_unknown_key_is_masked_and_the_message_is_left_whole():
-    message = {
-        "id": 1,
-        "method": "New.command",
-        "params": {"novel": [{"words": "x"}], "url": "data:,x", "n": 2},
-    }
+    message = {"id": 1, "method": "New.command", "params": {"novel": [{"words": "x"}], "url": "data:,x", "n": 2}}
     before = json.dumps(message)
     assert masked(message)["params"] == {"novel": [{"words": "***"}], "url": "***", "n": 2}
     assert json.dumps(message) == before

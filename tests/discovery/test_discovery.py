@@ -27,9 +27,7 @@ def source(override=None):
     return BrowserSource(override and str(override), launch=False)
 
 
-@pytest.mark.parametrize(
-    "value", ["Chrome", "~/.config/google-chrome/", "~/link", r"%LocalAppData%\google-chrome"]
-)
+@pytest.mark.parametrize("value", ["Chrome", "~/.config/google-chrome/", "~/link", r"%LocalAppData%\google-chrome"])
 def test_every_spelling_gives_the_real_path(own_home, monkeypatch, value):
     real = data_dir(own_home / ".config/google-chrome")
     (own_home / "link").symlink_to(real)

@@ -91,9 +91,7 @@ def test_the_first_task_orders_tea_with_the_replies_that_it_shows(terminal, shop
     (order,) = (visit for visit in shop.visits if visit.method == "POST")
     assert parse_qs(order.body.decode()) == {"email": ["me@example.org"], "size": ["M"], "gift": ["on"]}
     for path in ("/snapshot", "/fill", "/read", "/close"):
-        assert bodies[path][0].replace(shop.url("", "example.test"), "https://example.com") in page.read_text(
-            "utf-8"
-        )
+        assert bodies[path][0].replace(shop.url("", "example.test"), "https://example.com") in page.read_text("utf-8")
 
 
 def test_the_commands_for_connecting_an_agent(terminal, shop, tmp_path):
@@ -133,9 +131,7 @@ def test_the_skills_table_names_only_what_exists():
     assert rows
     for row in rows:
         plain = [re.sub(r"\(.*?\)|; `await`.*", "", cell) for cell in row]
-        names, body, options = (
-            set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", cell)))) for cell in plain
-        )
+        names, body, options = (set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", cell)))) for cell in plain)
         operations = [OPERATIONS[name] for name in names]
         assert body == {name for each in operations for name in each.body_names}, row
         assert options - names <= {name for each in operations for name in each.option_names}, row

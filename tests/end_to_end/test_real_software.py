@@ -13,12 +13,7 @@ def test_django_admin_login_and_edit(api, django_admin):
     tab = api.open(django_admin.url("shop/product/", host="editor.test"))
     page = tab.ok("/snapshot")
     login = {ref_of(page, 'textbox "Username:"'): django_admin.user, "label=Password": django_admin.password}
-    edits = {
-        "label=Price": "12.50",
-        "label=Category": "Tools",
-        "label=In stock": False,
-        "label=Description": TEXT,
-    }
+    edits = {"label=Price": "12.50", "label=Category": "Tools", "label=In stock": False, "label=Description": TEXT}
     steps = [
         {"op": "fill", "fields": login, "submit": True},
         {"op": "clickAt", "locator": "text=Product 40"},
@@ -82,11 +77,5 @@ def test_web_components_in_a_cross_site_frame(api, web_apps):
         {"op": "clickAt", "locator": ref_of(page, 'button "Place order"')},
     ]
     assert "Ordered" in tab.ok("/batch", steps)["results"][-1]["changed"]
-    expected = {
-        "recipient": "王芳 📦",
-        "speed": "express",
-        "gift": "on",
-        "updates": "on",
-        "notes": "Ring twice",
-    }
+    expected = {"recipient": "王芳 📦", "speed": "express", "gift": "on", "updates": "on", "notes": "Ring twice"}
     assert tab.eval("order") == expected

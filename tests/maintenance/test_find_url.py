@@ -34,9 +34,7 @@ def running(screen, site, tmp_path_factory):
             tab = person.open(url)
             eventually(lambda tab=tab: "wiki" in person.evaluate(tab, "document.title"))
         profile = browser.data_dir / "Default"  # history is written some ten seconds after a visit
-        eventually(
-            lambda: any(b"Sprint wiki" in each.read_bytes() for each in profile.glob("History*")), 3 * TIMEOUT
-        )
+        eventually(lambda: any(b"Sprint wiki" in each.read_bytes() for each in profile.glob("History*")), 3 * TIMEOUT)
         eventually(lambda: "Sprint wiki" in terminal.run("find-url").out, 3 * TIMEOUT)
         eventually(lambda: "报销" in terminal.run("find-url").out)
         yield terminal, browser

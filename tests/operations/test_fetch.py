@@ -12,9 +12,7 @@ FILLER = "<p>" + "A paragraph that is there from the start. " * 20
 
 
 def test_one_page_with_the_persons_login(api, site, person):
-    theirs = person.open(
-        site.page("<p>Club", headers={"Set-Cookie": "who=me"}, host="club.test"), background=True
-    )
+    theirs = person.open(site.page("<p>Club", headers={"Set-Cookie": "who=me"}, host="club.test"), background=True)
     eventually(lambda: person.evaluate(theirs, "location.host && document.cookie"))
     person.close_tab(theirs)
     url = site.route(
@@ -50,9 +48,7 @@ def test_waits_for_rendered_content(api, site, shell):
 
 @pytest.mark.parametrize("path", ["/read", "/snapshot"])
 def test_a_fresh_shell_is_not_read_as_content(open_page, path):
-    tab = open_page(
-        "<div id=app>Loading...</div><script>setTimeout(() => app.textContent = 'Rendered', 800)</script>"
-    )
+    tab = open_page("<div id=app>Loading...</div><script>setTimeout(() => app.textContent = 'Rendered', 800)</script>")
     assert "Rendered" in tab.ok(path)
 
 
@@ -62,9 +58,7 @@ def test_pages_that_are_not_content_say_so(api, site):
     assert "HTTP 204" in api.ok("/fetch", site.page("", 204))
     assert "empty" in api.ok("/fetch", site.page("<div></div>"))
     assert "file, not a page" in api.ok("/fetch", site.page("x", headers={"Content-Type": "application/zip"}))
-    assert '{"a": [1]}' in api.ok(
-        "/fetch", site.page('{"a": [1]}', headers={"Content-Type": "application/json"})
-    )
+    assert '{"a": [1]}' in api.ok("/fetch", site.page('{"a": [1]}', headers={"Content-Type": "application/json"}))
     api.fails("web_blocked_by_cloudflare", "/fetch", blocked_page(site))
     api.fails("bad_request", "/fetch", " \n")
     assert api.ok("/health")["managedTabs"] == 0
@@ -73,18 +67,12 @@ def test_pages_that_are_not_content_say_so(api, site):
 def test_many_pages_one_line_each(api, site):
     good = {site.page(f"<h1>Page {n}!</h1>", host=f"h{n % 3}.test"): n for n in range(12)}
     stuck = site.page("<script>while (true);</script>", host="stuck.test")
-    bad = {
-        f"http://127.0.0.1:{free_port()}/": "navigation_failed",
-        "not a url": "bad_request",
-        stuck: "timeout",
-    }
+    bad = {f"http://127.0.0.1:{free_port()}/": "navigation_failed", "not a url": "bad_request", stuck: "timeout"}
     urls = [*list(good)[:6], *bad, *list(good)[6:]]
     body = api.ok("/fetch", "\r\n".join(urls) + "\r\n\r\n", concurrency=3, timeout=6000)
     lines = {line["url"]: line for line in map(json.loads, body.splitlines())}
     assert len(body.splitlines()) == len(urls)
-    assert all(
-        lines[url]["status"] == 200 and f"Page {n}!" in lines[url]["markdown"] for url, n in good.items()
-    )
+    assert all(lines[url]["status"] == 200 and f"Page {n}!" in lines[url]["markdown"] for url, n in good.items())
     assert {url: lines[url]["code"] for url in bad} == bad
     eventually(lambda: api.ok("/health")["managedTabs"] == 0)
 
@@ -92,18 +80,14 @@ def test_many_pages_one_line_each(api, site):
 def test_a_reused_tab_never_shows_the_previous_page(api, site):
     routed = site.page("<p id=p></p><script>p.textContent = 'At ' + location.hash</script>")
     urls = [site.page("<p>First"), site.page("", 204), routed + "#a", routed + "#b"]
-    texts = [
-        json.loads(line)["markdown"] for line in api.ok("/fetch", "\n".join(urls), concurrency=1).splitlines()
-    ]
+    texts = [json.loads(line)["markdown"] for line in api.ok("/fetch", "\n".join(urls), concurrency=1).splitlines()]
     assert "First" not in texts[1] and "At #a" in texts[2] and "At #b" in texts[3]
 
 
 def test_lines_stream_and_a_hang_up_stops_the_work(api, site):
     body = "\n".join(site.page(f"<p>{n}") for n in range(2000)).encode()
     with socket.create_connection(("127.0.0.1", api.port), 20) as raw:
-        raw.sendall(
-            b"POST /fetch HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body)
-        )
+        raw.sendall(b"POST /fetch HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body))
         while b"markdown" not in raw.recv(65536):
             pass
     eventually(lambda: not api.ok("/health")["managedTabs"] and not api.ok("/health")["activeRequests"], 5)

@@ -52,9 +52,7 @@ def test_bad_conditions(open_page):
 
 def test_a_busy_frame_does_not_count_as_gone(open_page, site):
     work = "onmessage = () => { const end = Date.now() + 4000; while (Date.now() < end); }"
-    tab = open_page(
-        f"<iframe src={site.page(f'<p>Paying<script>{work}</script>', host='pay.test')}></iframe>"
-    )
+    tab = open_page(f"<iframe src={site.page(f'<p>Paying<script>{work}</script>', host='pay.test')}></iframe>")
     tab.ok("/wait", {"text": "Paying"})
     tab.eval("frames[0].postMessage(0, '*')")
     tab.fails("timeout", "/wait", {"gone": "Paying"}, timeout=3000)

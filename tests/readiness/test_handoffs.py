@@ -63,13 +63,7 @@ def test_from_challenge_to_content(api, site, person, screen, ask):
     tab = api.open(url)
     handoff = ask(tab)
     assert person.front_urls() == [url] and ask(tab) == handoff
-    for path, body in [
-        ("/eval", "1"),
-        ("/screenshot", None),
-        ("/snapshot", None),
-        ("/close", None),
-        ("/reload", None),
-    ]:
+    for path, body in [("/eval", "1"), ("/screenshot", None), ("/snapshot", None), ("/close", None), ("/reload", None)]:
         tab.fails("busy", path, body)
     api.fails("web_cloudflare_challenge", "/handoff/answer", "", id=handoff, answer="verified")
     assert api.ok("/handoff", id=handoff, waitMs=100)["status"] == "pending"
@@ -172,7 +166,5 @@ def test_settings(tmp_path, chromium, site, person, persons_tab):
         assert daemon.open(challenged_page(site)).request("/handoff", "").status == 202
         assert person.front_urls() == [persons_tab[0]]
     with Daemon(tmp_path / "none", chromium, CDP_HANDOFF_MAX_ATTEMPTS=0) as daemon:
-        assert "handoffId" not in daemon.fails(
-            "web_cloudflare_challenge", "/fetch", challenged_page(site), grace=0
-        )
+        assert "handoffId" not in daemon.fails("web_cloudflare_challenge", "/fetch", challenged_page(site), grace=0)
         assert daemon.ok("/health")["managedTabs"] == 0

@@ -25,9 +25,7 @@ def page(text="", **found):
 
 
 def random_case(chance):
-    found = {
-        group: chance.sample(PROBES[group], chance.randrange(3)) for group in ("shown", "present", "scripts")
-    }
+    found = {group: chance.sample(PROBES[group], chance.randrange(3)) for group in ("shown", "present", "scripts")}
     headers = dict(chance.sample(sorted(WALL_HEADERS.items()), chance.randrange(2)))
     return chance.choice(STATUSES), headers, page(chance.choice(TEXTS), fields=chance.randrange(2), **found)
 
@@ -62,9 +60,7 @@ def test_each_cloudflare_code_has_its_kind():
         return {judge(0, {}, page(f"error code: {code}"), 12).kind for code in codes}
 
     assert kinds([*range(1005, 1013), 1015, 1020, 1106]) == {"blocked"}
-    assert kinds([*range(520, 527), 502, 504, *range(1000, 1005), 1013, 1014, 1016, 1018, 1033]) == {
-        "origin_error"
-    }
+    assert kinds([*range(520, 527), 502, 504, *range(1000, 1005), 1013, 1014, 1016, 1018, 1033]) == {"origin_error"}
 
 
 def test_verdict_names_its_signals():

@@ -70,10 +70,7 @@ UNSAVED = {
     ("blocked", "cloudflare"): "<h1><span>Access denied</span><span class=code-label>Error code <span>1020",
     ("challenge", "cloudflare"): f"<title>请稍候…</title><form><input type=search></form>{OPTIONS}",
     ("challenge", "site_turnstile"): f"<h1>Hetki vain</h1>{TURNSTILE}",
-    (
-        "challenge",
-        "site_hcaptcha",
-    ): "<p>请完成人机验证</p><form><div class=h-captcha></div><button>继续</button>",
+    ("challenge", "site_hcaptcha"): "<p>请完成人机验证</p><form><div class=h-captcha></div><button>继续</button>",
     ("challenge", "imperva"): '<iframe src="/_Incapsula_Resource?SWUDNSAI=31&edet=12&cinfo=0"></iframe>',
     ("challenge", "akamai"): '<div id="sec-if-cpt-container" style="display:none"></div>',
     ("blocked", "datadome"): "<script>var dd={'rt':'c','t':'bv','host':'geo.captcha-delivery.com'}</script>",
@@ -85,9 +82,7 @@ def test_wall_of_a_shape_that_was_not_saved(api, site, expected):
     assert label(api.ok("/new", site.page(UNSAVED[expected]))) == expected
 
 
-@pytest.mark.parametrize(
-    "name", ["challenge-form", "challenge-running", "cf-challenge-running", "challenge-stage"]
-)
+@pytest.mark.parametrize("name", ["challenge-form", "challenge-running", "cf-challenge-running", "challenge-stage"])
 def test_each_of_cloudflares_challenge_elements_counts(api, site, name):
     reply = api.ok("/new", site.page(f"<title>Just a moment...</title><form id={name}>Checking</form>"))
     assert "challenge element" in reply["challenge"]["signals"]
@@ -96,9 +91,7 @@ def test_each_of_cloudflares_challenge_elements_counts(api, site, name):
 @pytest.mark.parametrize("content", ["<h1>Otters</h1>", ARTICLE], ids=["short", "long"])
 @pytest.mark.parametrize("wall", ["<p>One moment", f"{OPTIONS}<p id=challenge-running>Checking your browser"])
 def test_wall_that_gives_way_in_place(open_page, wall, content):
-    tab = open_page(
-        f"<title>Just a moment...</title>{wall}", status=403, headers={"cf-mitigated": "challenge"}
-    )
+    tab = open_page(f"<title>Just a moment...</title>{wall}", status=403, headers={"cf-mitigated": "challenge"})
     assert label(tab.ok("/info")) == ("challenge", "cloudflare")
     tab.eval(f"document.body.innerHTML = {json.dumps(content)}")
     eventually(lambda: label(tab.ok("/info")) is None)

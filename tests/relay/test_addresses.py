@@ -34,27 +34,10 @@ def policy(asked):
     [
         *("http://localhost", "HTTP://LOCALHOST.:80/", "http://a.b.localhost", "http://localhost:443"),
         *("http://127.1", "http://0177.0.0.1.", "http://0x7f000001", "http://0", "http://%31%32%37.0.0.1"),
-        *(
-            "http://１２７。０。０。１",
-            "http://local\thost",
-            "http:127.0.0.1",
-            "http:\\\\127.0.0.1\\@web.test",
-        ),
+        *("http://１２７。０。０。１", "http://local\thost", "http:127.0.0.1", "http:\\\\127.0.0.1\\@web.test"),
         *("http://[::1]", "http://[0:0::]", "http://[::ffff:7f00:1]", "http://web.test:1@a@127.0.0.1"),
-        *(
-            "http://127.0.0.1:30000",
-            "https://127.0.0.1:3000",
-            "http://localhost:3000",
-            "blob:http://localhost/1",
-        ),
-        *(
-            "file:///",
-            "chrome://version",
-            "about:blankly",
-            "view-source:http://web.test",
-            "ftp://web.test",
-            "",
-        ),
+        *("http://127.0.0.1:30000", "https://127.0.0.1:3000", "http://localhost:3000", "blob:http://localhost/1"),
+        *("file:///", "chrome://version", "about:blankly", "view-source:http://web.test", "ftp://web.test", ""),
     ],
 )
 def test_refused_by_its_text(policy, url):
@@ -64,18 +47,8 @@ def test_refused_by_its_text(policy, url):
 @pytest.mark.parametrize(
     "url",
     [
-        *(
-            "https://web.test",
-            "http://localhost.web.test",
-            "http://127.0.0.1.web.test",
-            "http://192.0.2.1:8/",
-        ),
-        *(
-            "http://web.test/@localhost",
-            "http://web.test?@localhost",
-            "http://localhost@web.test",
-            "about:blank",
-        ),
+        *("https://web.test", "http://localhost.web.test", "http://127.0.0.1.web.test", "http://192.0.2.1:8/"),
+        *("http://web.test/@localhost", "http://web.test?@localhost", "http://localhost@web.test", "about:blank"),
         *("http://127.0.0.1:3000/a", "http://127.1:03000", "https://LOCALHOST:443", "http://[2001:db8::1]"),
     ],
 )
@@ -83,9 +56,7 @@ def test_allowed_by_its_text(policy, url):
     assert policy.refusal(url) is policy.opening_refusal(url) is None
 
 
-@pytest.mark.parametrize(
-    "url", ["about:srcdoc", "data:text/html,x", "blob:https://web.test/1", "blob:null/1"]
-)
+@pytest.mark.parametrize("url", ["about:srcdoc", "data:text/html,x", "blob:https://web.test/1", "blob:null/1"])
 def test_what_a_page_makes_is_usable_but_cannot_be_opened(policy, url):
     assert policy.refusal(url) is None and policy.opening_refusal(url)
 

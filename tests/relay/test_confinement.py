@@ -61,16 +61,7 @@ def test_only_tabs_opened_through_the_relay_are_seen_or_used(machine, remote, br
     assert [each["targetId"] for each in remote.ok("/dashboard/state")["tabs"]] == [mine.id]
     for target in (local.id, persons):
         other = Tab(remote, target)
-        for path in (
-            "/info",
-            "/screenshot",
-            "/snapshot",
-            "/read",
-            "/close",
-            "/activate",
-            "/reload",
-            "/downloads",
-        ):
+        for path in ("/info", "/screenshot", "/snapshot", "/read", "/close", "/activate", "/reload", "/downloads"):
             other.fails("forbidden", path)
         for path in ("/eval", "/navigate", "/handoff"):
             other.fails("forbidden", path, "a.test")
@@ -81,9 +72,7 @@ def test_only_tabs_opened_through_the_relay_are_seen_or_used(machine, remote, br
 
 
 def test_a_frame_of_a_local_tab_is_no_way_in(machine, remote, site):
-    local = machine.open(
-        site.page(f'<iframe src="{site.page("inner", host="b.test")}"></iframe>'), wait="complete"
-    )
+    local = machine.open(site.page(f'<iframe src="{site.page("inner", host="b.test")}"></iframe>'), wait="complete")
     (frame,) = local.ok("/frames")
     Tab(remote, frame["frameId"]).fails("forbidden", "/eval", "1")
 
@@ -110,8 +99,7 @@ def test_only_web_addresses_are_opened(remote, site, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "host",
-    ["127.0.0.1", "localhost", "a.localhost.", "0x7f.1", "2130706433", "[::ffff:127.0.0.1]", "loop.test"],
+    "host", ["127.0.0.1", "localhost", "a.localhost.", "0x7f.1", "2130706433", "[::ffff:127.0.0.1]", "loop.test"]
 )
 def test_loopback_is_refused_however_it_is_reached(remote, site, private, host):
     url = private.url("/secret", host)
@@ -124,10 +112,7 @@ def test_loopback_is_refused_however_it_is_reached(remote, site, private, host):
 
 def test_a_fetch_of_many_refuses_only_the_forbidden(remote, site, private):
     good, bad = site.page("<h1>Open to all</h1>"), [private.address, redirect(site, private.address)]
-    lines = {
-        each["url"]: each
-        for each in map(json.loads, remote.ok("/fetch", "\n".join([*bad, good])).splitlines())
-    }
+    lines = {each["url"]: each for each in map(json.loads, remote.ok("/fetch", "\n".join([*bad, good])).splitlines())}
     assert [lines[url]["code"] for url in bad] == ["forbidden", "forbidden"]
     assert "Open to all" in lines[good]["markdown"]
 
@@ -154,9 +139,7 @@ def test_a_service_worker_starts_in_local_and_remote_tabs(machine, remote, site)
     script = site.page("", headers={"Content-Type": "text/javascript"}, host="127.0.0.1")
     for scope, client in (("/local/", machine), ("/remote/", remote)):
         tab = client.open(site.page("x", host="127.0.0.1"))
-        registered = tab.eval(
-            f"(await navigator.serviceWorker.register('{script}', {{scope: '{scope}'}})).scope"
-        )
+        registered = tab.eval(f"(await navigator.serviceWorker.register('{script}', {{scope: '{scope}'}})).scope")
         assert registered.endswith(scope)
 
 
@@ -190,9 +173,7 @@ def test_websockets_reach_the_web_and_listed_origins_but_not_loopback(remote, si
     site.page("", path="/socket")
     closed = ["127.0.0.1", "127.9.9.9", "localhost", "a.localhost.", "0.0.0.0", "[::1]", "[::ffff:127.0.0.1]"]
     open_ = [f"{host}:{site.port}" for host in ("127.0.0.1", "a.b.c.test")]
-    urls = [f"ws://{host}:{private.port}/secret" for host in closed] + [
-        f"ws://{host}/socket" for host in open_
-    ]
+    urls = [f"ws://{host}:{private.port}/secret" for host in closed] + [f"ws://{host}/socket" for host in open_]
     tab = remote.open(site.page("x"))
     tab.eval(f"for (const url of {json.dumps(urls)}) new WebSocket(url); 0")
     eventually(lambda: {each.headers["host"] for each in site.visits if each.path == "/socket"} == set(open_))

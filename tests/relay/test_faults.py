@@ -90,25 +90,19 @@ def test_the_link_is_cut_in_mid_request(relay, cable, headless, site, pool, tmp_
         lines = pool.submit(daemon.remote.ok, "/fetch", f"file:///\n{slow}")
         eventually(lambda: any(slow.endswith(each.path) for each in site.visits))
         tab, call = start_hanging_call(pool, daemon)
-        queued = relay.ok(
-            f"{path}/request", {"method": "wait", "params": {"target": tab.id, "text": "never"}}
-        )
+        queued = relay.ok(f"{path}/request", {"method": "wait", "params": {"target": tab.id, "text": "never"}})
         eventually(lambda: daemon.ok("/health")["activeRequests"] == 3)
         cable.cut()
         require_unknown(call)
         codes = [json.loads(line)["code"] for line in lines.result(TIMEOUT).splitlines()]
         assert codes == ["forbidden", "outcome_unknown"]
-        assert (
-            relay.ok(f"{path}/response", id=queued["id"], waitMs=5000)["error"]["code"] == "outcome_unknown"
-        )
+        assert relay.ok(f"{path}/response", id=queued["id"], waitMs=5000)["error"]["code"] == "outcome_unknown"
         release.set()
         require_back_and_run_once(daemon, tab)
 
 
 @each_carrier
-def test_a_half_dead_link_is_noticed_and_an_idle_one_is_kept(
-    relay, cable, headless, pool, tmp_path, transport
-):
+def test_a_half_dead_link_is_noticed_and_an_idle_one_is_kept(relay, cable, headless, pool, tmp_path, transport):
     carrier = {"CDP_RELAY_TRANSPORT": transport}
     with (
         paired_daemon(relay, tmp_path / "idle", **carrier) as idle,
@@ -194,9 +188,7 @@ print(listener.accept()[0].recv(100))
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs to become another user")
 def test_the_key_is_not_sent_to_another_users_port(tmp_path):
-    with subprocess.Popen(
-        [sys.executable, "-c", OTHER_USERS_LISTENER], stdout=subprocess.PIPE, text=True
-    ) as other:
+    with subprocess.Popen([sys.executable, "-c", OTHER_USERS_LISTENER], stdout=subprocess.PIPE, text=True) as other:
         with dialling_daemon(f"http://127.0.0.1:{int(other.stdout.readline())}", tmp_path) as daemon:
             eventually(lambda: "another user" in relay_detail(daemon))
         assert other.stdout.read() == "b''\n"

@@ -50,17 +50,13 @@ def queue(relay, machine):
 
 
 def reply(body=b"[]", **head):
-    return encode(
-        {"type": "reply", "id": 1, "status": 200, "contentType": "text/plain", "end": True} | head, body
-    )
+    return encode({"type": "reply", "id": 1, "status": 200, "contentType": "text/plain", "end": True} | head, body)
 
 
 def test_frames_come_back_as_they_went_and_damage_is_named():
     chance = random.Random(7)
     for _ in range(300):
-        frames = [
-            ({"type": "中\ud83d", "id": each}, chance.randbytes(chance.randrange(40))) for each in range(3)
-        ]
+        frames = [({"type": "中\ud83d", "id": each}, chance.randbytes(chance.randrange(40))) for each in range(3)]
         packet = b"".join(encode(*frame) for frame in frames)
         assert list(decode(packet)) == frames
         with pytest.raises(BadFrame):
@@ -110,9 +106,7 @@ def test_a_packet_past_the_bound_is_refused_on_both_carriers(relay):
     assert closed.value.rcvd is None or closed.value.rcvd.code == 1009
 
 
-@pytest.mark.parametrize(
-    "head", [{"status": "200"}, {"status": 101}, {"contentType": "a\r\nb: c"}, {"length": -1}]
-)
+@pytest.mark.parametrize("head", [{"status": "200"}, {"status": 101}, {"contentType": "a\r\nb: c"}, {"length": -1}])
 def test_a_malformed_reply_is_not_passed_on(relay, head):
     machine = Poller(relay)
     result = queue(relay, machine)
@@ -123,9 +117,7 @@ def test_a_malformed_reply_is_not_passed_on(relay, head):
 def test_a_key_speaks_only_for_its_own_machine(relay):
     machine, other = Poller(relay), Poller(relay)
     result = queue(relay, machine)
-    assert (
-        other.send(reply(b'"forged"') + encode({"type": "event", "event": {"type": "pause"}})).status == 204
-    )
+    assert other.send(reply(b'"forged"') + encode({"type": "event", "event": {"type": "pause"}})).status == 204
     other.link = machine.link
     assert other.poll().status == other.send(reply(b'"forged"')).status == 410
     assert result(0)["done"] is False

@@ -69,9 +69,7 @@ def test_the_pending_list_is_bounded_and_keeps_who_came_first(relay):
         as_machine(relay, f"{KEY}-{number}").fails("unauthorized", "/events", "", name=f"desk\n{number}")
     assert "is full" in as_machine(relay, KEY).fails("unauthorized", "/events", "")["error"]
     listed = relay.request("/pending")
-    assert [each["name"] for each in listed.json["pending"]] == [
-        f"desk{number}" for number in range(MAX_PENDING)
-    ]
+    assert [each["name"] for each in listed.json["pending"]] == [f"desk{number}" for number in range(MAX_PENDING)]
     assert KEY not in listed.text
     relay.pair(KEY)
     assert as_machine(relay, KEY).ok("/events", "", protocol=1)["link"]

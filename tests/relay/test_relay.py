@@ -31,9 +31,7 @@ def relay(tmp_path_factory):
 
 @pytest.fixture(scope="module", params=["ws", "http"])
 def machine(request, relay, headless, tmp_path_factory):
-    with paired_daemon(
-        relay, tmp_path_factory.mktemp("home"), headless, CDP_RELAY_TRANSPORT=request.param
-    ) as daemon:
+    with paired_daemon(relay, tmp_path_factory.mktemp("home"), headless, CDP_RELAY_TRANSPORT=request.param) as daemon:
         assert relay.instances()[daemon.instance_id]["transport"] == request.param
         daemon.path = f"/instances/{daemon.instance_id}"
         yield daemon
@@ -156,9 +154,7 @@ def test_events_are_listed_streamed_and_chosen(relay, machine):
 
     machine.remote.ok("/targets", agent="first")
     seq = eventually(lambda: [each for each in listed() if each.get("agent") == "first"])[0]["seq"]
-    with opened(
-        relay, f"{machine.path}/events?since={seq}", headers={"Accept": "text/event-stream"}
-    ) as stream:
+    with opened(relay, f"{machine.path}/events?since={seq}", headers={"Accept": "text/event-stream"}) as stream:
         machine.remote.ok("/targets", agent="second")
         event = json.loads(next(line for line in stream if line.startswith(b"data:"))[5:])
     assert (event["op"], event["agent"], event["outcome"]) == ("targets", "second", "ok")
@@ -225,12 +221,7 @@ def test_tls(headless, tmp_path, transport):
             eventually(lambda: call("/instances")["instances"])
             steps = [{"op": "new"}, {"op": "eval", "expression": "'x'.repeat(2e6)"}]
             assert (
-                len(
-                    call(f"/instances/{instance_id}/api/batch", "-d", json.dumps(steps))["results"][1][
-                        "value"
-                    ]
-                )
-                == 2e6
+                len(call(f"/instances/{instance_id}/api/batch", "-d", json.dumps(steps))["results"][1]["value"]) == 2e6
             )
 
 

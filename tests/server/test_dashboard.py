@@ -104,9 +104,7 @@ def test_text_from_pages_and_agents_stays_text(daemon, dashboard, site):
     dashboard.to_front()
     for selector in (".card h3", ".handoff h3", ".card .agent"):
         eventually(lambda selector=selector: dashboard.each(selector) == [HOSTILE])
-    assert dashboard.js(
-        "[window.hacked ?? 0, document.querySelectorAll('main :is(img, script)').length]"
-    ) == [0, 0]
+    assert dashboard.js("[window.hacked ?? 0, document.querySelectorAll('main :is(img, script)').length]") == [0, 0]
     dashboard.close_tab(tab.id)
 
 
@@ -137,9 +135,7 @@ def test_thumbnails_do_not_keep_a_tab_from_being_closed_as_idle(desktop, tmp_pat
     with Daemon(tmp_path, desktop, CDP_TAB_IDLE_TIMEOUT=3000) as daemon:
         tab = daemon.open(site.page(RED_PAGE))
         assert picture_of(daemon, tab.id).body.startswith(b"\xff\xd8")
-        eventually(
-            lambda: picture_of(daemon, tab.id).status == 204 and not daemon.ok("/health")["managedTabs"]
-        )
+        eventually(lambda: picture_of(daemon, tab.id).status == 204 and not daemon.ok("/health")["managedTabs"])
 
 
 def test_thumbnails_do_not_disturb_actions(daemon, site):
@@ -320,9 +316,7 @@ def test_the_form_offers_every_operation_and_shows_each_kind_of_reply(daemon, da
         dashboard.click(".operation button.primary")
 
     tab = daemon.open(site.page("<input id=q>"))
-    described = [
-        entry for methods in daemon.ok("/openapi.json")["paths"].values() for entry in methods.values()
-    ]
+    described = [entry for methods in daemon.ok("/openapi.json")["paths"].values() for entry in methods.values()]
     for name in (entry["operationId"] for entry in described if entry["tags"] != ["daemon"]):
         dashboard.choose_operation(name)
         assert dashboard.each("[name=operation]", "e.value") == [name]
@@ -353,11 +347,7 @@ def test_it_asks_for_the_token(desktop, tmp_path, site):
             eventually(lambda: dashboard.picture_colours() == [RED])
             dashboard.send("Page.navigate", dashboard.session, url=dashboard.url)
             dashboard.sees("new", ".feed")
-            assert dashboard.js("[location.href, localStorage.length, document.cookie]") == [
-                dashboard.url,
-                0,
-                "",
-            ]
+            assert dashboard.js("[location.href, localStorage.length, document.cookie]") == [dashboard.url, 0, ""]
 
 
 def test_it_outlives_the_daemon_and_a_change_of_token(desktop, tmp_path):

@@ -49,9 +49,7 @@ def schema(document):
 def test_the_document_is_valid_and_lists_every_endpoint(daemon, document, schema):
     schema.validate()
     assert document["openapi"].startswith("3.1")
-    described = {
-        f"{method.upper()} {path}" for path, methods in document["paths"].items() for method in methods
-    }
+    described = {f"{method.upper()} {path}" for path, methods in document["paths"].items() for method in methods}
     assert described == set(daemon.fails("unknown_endpoint", "/nothing")["endpoints"])
 
 
@@ -142,6 +140,7 @@ def put_arguments(case, operation, arguments):
 
 
 @pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.long
 def test_no_drawn_request_gets_a_500_or_an_undescribed_reply(name, daemon, schema, site, tmp_path):
     operation, stage, statuses = OPERATIONS[name], Stage(daemon, site, tmp_path), []
     steps = [each for each in OPERATIONS.values() if each.batch and each.name not in ("close", "handoff")]

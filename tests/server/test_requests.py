@@ -40,9 +40,7 @@ def test_body_limit(api, open_page, tmp_path):
     assert curl(api, f"/eval?target={tab.id}", "--data-binary", f"@{body}") == '{"value":20000000}'
     body.write_bytes(b" " * (32 * 1024 * 1024 + 1))
     for framing in ([], ["-H", "Transfer-Encoding: chunked"]):
-        reply = curl(
-            api, f"/eval?target={tab.id}", "--data-binary", f"@{body}", "-w", "%{http_code}", *framing
-        )
+        reply = curl(api, f"/eval?target={tab.id}", "--data-binary", f"@{body}", "-w", "%{http_code}", *framing)
         assert reply.endswith("413")
 
 
@@ -159,12 +157,7 @@ def test_a_page_cannot_call_the_daemon(api, open_page, host):
 
 def test_nothing_runs_in_a_page_of_our_own_ports(api, site, chromium, person, open_page):
     own = f"http://localhost:{api.port}/health"
-    for url in (
-        own,
-        f"127.0.0.1:{chromium.port}/json",
-        f"http://2130706433:{api.port}/",
-        f"view-source:{own}",
-    ):
+    for url in (own, f"127.0.0.1:{chromium.port}/json", f"http://2130706433:{api.port}/", f"view-source:{own}"):
         api.fails("forbidden", "/new", url)
     api.fails("forbidden", "/new", site.page("", 302, {"Location": own}))
     assert api.ok("/health")["managedTabs"] == 0

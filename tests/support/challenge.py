@@ -22,6 +22,4 @@ def challenged_page(site, clears_after_ms=None):
 
 
 def blocked_page(site):
-    return site.page(
-        "error code: 1020", 403, {"Content-Type": "text/plain", "Server": "cloudflare", "cf-ray": "1"}
-    )
+    return site.page("error code: 1020", 403, {"Content-Type": "text/plain", "Server": "cloudflare", "cf-ray": "1"})

@@ -41,9 +41,7 @@ class Screen:
         eventually(lambda: self.xdotool("get_num_desktops"))
 
     def xdotool(self, *words):
-        done = subprocess.run(
-            ["xdotool", *words], env=self.env, capture_output=True, text=True, timeout=TIMEOUT
-        )
+        done = subprocess.run(["xdotool", *words], env=self.env, capture_output=True, text=True, timeout=TIMEOUT)
         return done.stdout.strip()
 
     def __enter__(self):
@@ -65,10 +63,7 @@ class Chromium:
         (self.data_dir / "Default").mkdir(parents=True, exist_ok=True)
         state = {"devtools": {"remote_debugging": {"user-enabled": True}}} if toggle else {}
         (self.data_dir / "Local State").write_text(json.dumps(state))
-        preferences = {
-            "download": {"default_directory": str(self.downloads)},
-            "credentials_enable_service": False,
-        }
+        preferences = {"download": {"default_directory": str(self.downloads)}, "credentials_enable_service": False}
         (self.data_dir / "Default" / "Preferences").write_text(json.dumps(preferences))
         self.start()
 
@@ -141,12 +136,7 @@ class Person:
     def evaluate(self, target, expression, **options):
         session = self.attach(target)
         reply = self.send(
-            "Runtime.evaluate",
-            session,
-            expression=expression,
-            returnByValue=True,
-            awaitPromise=True,
-            **options,
+            "Runtime.evaluate", session, expression=expression, returnByValue=True, awaitPromise=True, **options
         )
         self.send("Target.detachFromTarget", sessionId=session)
         assert "exceptionDetails" not in reply, reply

@@ -33,9 +33,7 @@ def isolated_env(home, **settings):
     # Without bytecode, each of the hundreds of processes that the tests start would compile the source anew.
     foreign = ("CDP_", "WEB_ACCESS_", "XDG_", "DISPLAY", "WAYLAND_", "PYTHONDONTWRITEBYTECODE")
     env = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
-    env["SSL_CERT_FILE"] = (
-        os.devnull
-    )  # no outside host is dialled, and loading the system's roots slows each start
+    env["SSL_CERT_FILE"] = os.devnull  # no outside host is dialled, and loading the system's roots slows each start
     return {**env, "HOME": str(home), **{name: str(value) for name, value in settings.items()}}
 
 
@@ -93,9 +91,7 @@ class Client:
 
     def fails(self, code, path, body=None, **query):
         reply = self.request(path, body, **query)
-        assert reply.status >= 400 and reply.json["code"] == code, (
-            f"{path}: {reply.status} {reply.body[:600]}"
-        )
+        assert reply.status >= 400 and reply.json["code"] == code, f"{path}: {reply.status} {reply.body[:600]}"
         return reply.json
 
     def open(self, url="", **query):

@@ -40,9 +40,7 @@ class Dashboard(Person):
         box = next(filter(None, self.each(selector, middle)))
         point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
         for kind in ("mousePressed", "mouseReleased"):
-            self.send(
-                "Input.dispatchMouseEvent", self.session, type=kind, button="left", clickCount=1, **point
-            )
+            self.send("Input.dispatchMouseEvent", self.session, type=kind, button="left", clickCount=1, **point)
 
     def press_button(self, label):
         self.click("button", label)
@@ -71,9 +69,7 @@ class Dashboard(Person):
         return self.each("canvas", f"e.width ? [...{pixel}].slice(0, 3).map(c => Math.round(c / 255)) : null")
 
     def requests_to(self, path):
-        return self.js(
-            f"performance.getEntriesByType('resource').filter(e => e.name.includes('{path}')).length"
-        )
+        return self.js(f"performance.getEntriesByType('resource').filter(e => e.name.includes('{path}')).length")
 
     def to_front(self):
         self.send("Target.activateTarget", targetId=self.id)

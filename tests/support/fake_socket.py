@@ -19,6 +19,4 @@ class FakeSocket:
         self._on_message(json.dumps(message).encode())
 
     def answer(self, index, **outcome):
-        self.receive(
-            **{key: value for key, value in self.sent[index].items() if key in ("id", "sessionId")}, **outcome
-        )
+        self.receive(**{key: value for key, value in self.sent[index].items() if key in ("id", "sessionId")}, **outcome)

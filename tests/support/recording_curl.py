@@ -23,10 +23,7 @@ def main(curl, log, *arguments):
     done = subprocess.run([curl, *arguments, "--noproxy", "*", "--write-out", summary], capture_output=True)
     status, url = done.stderr.decode().splitlines()[-1].split(" ", 1)
     with log.open("a") as file:
-        print(
-            json.dumps({"url": url, "status": int(status), "body": done.stdout.decode(errors="replace")}),
-            file=file,
-        )
+        print(json.dumps({"url": url, "status": int(status), "body": done.stdout.decode(errors="replace")}), file=file)
     sys.stdout.buffer.write(done.stdout)
     return done.returncode
 

@@ -28,15 +28,7 @@ class Relay(Client):
 
     def start(self):
         """Also after `kill`, on the same port and with the same keys."""
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "cdp_proxy.relay.server",
-            "--port",
-            str(self.port),
-            *self.arguments,
-        ]
+        command = [sys.executable, "-P", "-m", "cdp_proxy.relay.server", "--port", str(self.port), *self.arguments]
         self.process = subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, text=True)
         self.output = ""
         with self.process.stdout as lines:
@@ -102,10 +94,7 @@ class SimulatedApi:
         targets = [secrets.token_hex(16) for _ in range(10)]
         while self._events:
             self._events -= 1
-            varying = {
-                "time": 1_700_000_000_000 + secrets.randbelow(10**9),
-                "ms": secrets.randbelow(9999) / 10,
-            }
+            varying = {"time": 1_700_000_000_000 + secrets.randbelow(10**9), "ms": secrets.randbelow(9999) / 10}
             fixed = {"type": "operation", "op": "eval", "agent": None, "remote": True, "outcome": "ok"}
             yield {**fixed, **varying, "target": targets[self._events % 10]}
 
@@ -124,9 +113,7 @@ async def simulated_machines(relay, count, transport="ws", make_api=SimulatedApi
     dialers = [Dialer(relay.url, key, transport, lambda api=make_api(): Responder(api)) for key in keys]  # noqa: B008
     tasks = [asyncio.create_task(dialer.run()) for dialer in dialers]
     try:
-        await asyncio.to_thread(
-            eventually, lambda: all(each.status["state"] == "connected" for each in dialers)
-        )
+        await asyncio.to_thread(eventually, lambda: all(each.status["state"] == "connected" for each in dialers))
         yield ids
     finally:
         for task in tasks:

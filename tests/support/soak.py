@@ -50,9 +50,7 @@ class Agent:
     def call(self, path, body=None, allowed=(), steps=1, **query):
         on_tab = {} if path in ("/new", "/fetch", "/targets") or not self.target else {"target": self.target}
         began = time.monotonic()
-        reply = self.soak.daemon.request(
-            path, body, **{"timeout": TIMEOUT_MS, **query}, **on_tab, agent=self.name
-        )
+        reply = self.soak.daemon.request(path, body, **{"timeout": TIMEOUT_MS, **query}, **on_tab, agent=self.name)
         code = reply.json["code"] if reply.status >= 400 else "ok"
         self.soak.outcomes[code] += 1
         self.check(time.monotonic() - began < steps * LATE_AFTER, f"{path} was late: {code}")
@@ -67,15 +65,7 @@ class Agent:
 
     def work(self):
         jobs = [self.evaluate] * 6 + [self.click, self.fill, self.look, self.batch] * 2
-        jobs += [
-            self.navigate,
-            self.fetch,
-            self.screenshot,
-            self.dialog,
-            self.popup,
-            self.hang_up,
-            self.leave,
-        ]
+        jobs += [self.navigate, self.fetch, self.screenshot, self.dialog, self.popup, self.hang_up, self.leave]
         while not self.soak.over.wait(self.chance.random() * 0.8):
             try:
                 if self.target is None:
@@ -105,18 +95,14 @@ class Agent:
     def fill(self):
         text = f"文 {self.chance.random()}"
         self.call("/fill", {"input": text})
-        self.check(
-            self.call("/eval", "document.querySelector('input').value")["value"] == text, "a fill was lost"
-        )
+        self.check(self.call("/eval", "document.querySelector('input').value")["value"] == text, "a fill was lost")
 
     def look(self):
         path = self.chance.choice(["/read", "/snapshot"])
         self.check(f"Page of {self.name}" in self.call(path), f"{path} showed another page")
 
     def batch(self):
-        results = self.call("/batch", [{"op": "info"}, {"op": "eval", "expression": "6 * 7"}], steps=2)[
-            "results"
-        ]
+        results = self.call("/batch", [{"op": "info"}, {"op": "eval", "expression": "6 * 7"}], steps=2)["results"]
         self.check((results[0]["title"], results[1]) == (self.name, {"value": 42}), f"batch gave {results}")
 
     def navigate(self):
@@ -143,9 +129,7 @@ class Agent:
         path, body = self.chance.choice(
             [("/fetch?", self.url), (f"/eval?target={self.target}&", "new Promise(() => {})")]
         )
-        head = (
-            f"POST {path}agent={self.name} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
-        )
+        head = f"POST {path}agent={self.name} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
         with socket.create_connection(("127.0.0.1", self.soak.daemon.port)) as raw:
             raw.sendall((head + body).encode())
             time.sleep(self.chance.random() / 5)
@@ -171,14 +155,10 @@ class Soak:
             settings = {"WEB_ACCESS_CDP_PORT": self.cable.port, "CENSUS_FILE": self.folder / "census.json"}
             settings["PYTHONPATH"] = Path(__file__).parents[2]
             module = "tests.support.census"
-            self.daemon = stack.enter_context(
-                Daemon(self.folder / "home", self.chromium, module=module, **settings)
-            )
+            self.daemon = stack.enter_context(Daemon(self.folder / "home", self.chromium, module=module, **settings))
             self.site.page("<p>Popup", path="/popup")
             self.framed = self.site.page("<p>Framed", host="frames.test")
-            self.mail = self.site.page(
-                "<title>Mail</title><script>draft = 'unsent'</script>", host="mail.test"
-            )
+            self.mail = self.site.page("<title>Mail</title><script>draft = 'unsent'</script>", host="mail.test")
             self.person_opens_mail()
             self.daemon.ok("/targets")
             fresh, _ = self.at_rest()
@@ -191,21 +171,14 @@ class Soak:
         self.faults += [f"left behind: {last}, at first {fresh}"] * (last != fresh)
         self.faults += [f"logged: {log[log.find('ERROR') :][:1500]}"] * ("ERROR" in log)
         self.faults += [f"memory grew from {warm:.1f} to {memory:.1f} MB"] * (memory - warm > 5)
-        return {
-            "outcomes": self.outcomes,
-            "mishaps": self.mishaps,
-            "MB": [warm, memory],
-            "faults": self.faults,
-        }
+        return {"outcomes": self.outcomes, "mishaps": self.mishaps, "MB": [warm, memory], "faults": self.faults}
 
     def phase(self, agents, seconds):
         self.over.clear()
         threads = [threading.Thread(target=agent.work) for agent in agents]
         for thread in threads:
             thread.start()
-        mishaps = (
-            [self.close_tab] * 4 + [self.crash_tab] * 3 + [self.drop_socket] * 2 + [self.restart_browser]
-        )
+        mishaps = [self.close_tab] * 4 + [self.crash_tab] * 3 + [self.drop_socket] * 2 + [self.restart_browser]
         deadline, turn = time.monotonic() + seconds, []
         try:
             while time.monotonic() < deadline:
@@ -225,9 +198,7 @@ class Soak:
     def at_rest(self):
         with Person(self.chromium) as person:
             self.check_mail(person)
-            strays = [
-                tab["url"] for tab in person.tabs().values() if tab["url"] not in (self.mail, "about:blank")
-            ]
+            strays = [tab["url"] for tab in person.tabs().values() if tab["url"] not in (self.mail, "about:blank")]
             self.faults += [f"tabs were left: {strays}"] * bool(strays)
         time.sleep(2.5)  # for leases and watchers to run out
         census = self.folder / "census.json"
@@ -235,9 +206,7 @@ class Soak:
         self.daemon.process.send_signal(signal.SIGUSR1)
         counts = json.loads(eventually(lambda: census.exists() and census.read_text()))
         health = self.daemon.ok("/health")
-        counts |= {
-            key: health[key] for key in ("pendingCommands", "activeRequests", "managedTabs", "sessions")
-        }
+        counts |= {key: health[key] for key in ("pendingCommands", "activeRequests", "managedTabs", "sessions")}
         return counts, round(psutil.Process(self.daemon.process.pid).memory_info().rss / 1e6, 1)
 
     def person_opens_mail(self):
@@ -247,10 +216,7 @@ class Soak:
             person.evaluate(self.mail_tab, "draft = 'edited'")
 
     def check_mail(self, person):
-        untouched = (
-            not person.tabs()[self.mail_tab]["attached"]
-            and person.evaluate(self.mail_tab, "draft") == "edited"
-        )
+        untouched = not person.tabs()[self.mail_tab]["attached"] and person.evaluate(self.mail_tab, "draft") == "edited"
         self.faults += ["the person's tab was touched"] * (not untouched)
         self.faults += [f"in front: {person.front_urls()}"] * (person.front_urls() != [self.mail])
 

@@ -41,16 +41,12 @@ async def thumbnail_image(tab: Tab) -> bytes:
 async def pdf(tab: Tab) -> bytes:
     _require_all_frames_usable(tab)
     async with tab.capture_lock:
-        printed = await tab.session.send(
-            "Page.printToPDF", printBackground=True, transferMode="ReturnAsStream"
-        )
+        printed = await tab.session.send("Page.printToPDF", printBackground=True, transferMode="ReturnAsStream")
     chunks = []
     try:
         while True:
             read = await tab.session.send("IO.read", handle=printed["stream"], size=_PDF_CHUNK)
-            chunks.append(
-                base64.b64decode(read["data"]) if read.get("base64Encoded") else read["data"].encode()
-            )
+            chunks.append(base64.b64decode(read["data"]) if read.get("base64Encoded") else read["data"].encode())
             if read["eof"]:
                 return b"".join(chunks)
     finally:
@@ -79,10 +75,5 @@ async def _region(tab: Tab, within: Corners | None) -> Json:
             next="Use /pdf, within=, or scroll and take several.",
         )
     zoom = view.get("zoom", 1)
-    clip = {
-        "x": x * zoom,
-        "y": y * zoom,
-        "width": math.ceil(width * zoom),
-        "height": math.ceil(height * zoom),
-    }
+    clip = {"x": x * zoom, "y": y * zoom, "width": math.ceil(width * zoom), "height": math.ceil(height * zoom)}
     return {"clip": clip | {"scale": 1}, "captureBeyondViewport": beyond}

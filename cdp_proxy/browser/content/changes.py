@@ -27,9 +27,7 @@ async def baseline(tab: Tab) -> Baseline:
 async def changed_since(tab: Tab, before: Baseline) -> str:
     """The lines that appeared or changed; after a navigation, the most telling lines of the new page."""
     navigated = tab.frames.main.document is not before.document
-    page = await take_snapshot(
-        tab, SnapshotOptions(view="brief", memory="action", since="" if navigated else "same")
-    )
+    page = await take_snapshot(tab, SnapshotOptions(view="brief", memory="action", since="" if navigated else "same"))
     if page.lines:
         return _report(tab, page.lines, before.boilerplate if navigated else set())
     if not page.gone:

@@ -42,9 +42,7 @@ async def note_listeners(frame: Frame) -> None:
 async def _update(frame: Frame, known: _Known) -> None:
     session, group = frame.session, f"listeners {frame.id}"
     if not known.root:
-        described = await session.send(
-            "DOM.describeNode", objectId=(await scripts.own_document(frame)).object_id
-        )
+        described = await session.send("DOM.describeNode", objectId=(await scripts.own_document(frame)).object_id)
         known.root = await _in_main_world(frame, described["node"]["backendNodeId"])
     nodes = await _listening_nodes(frame, known.root)
     if known.own == set(nodes) - known.in_child_frames:

@@ -50,9 +50,7 @@ async def _read_frame(frame: Frame, scope: Scope, links: bool, timeout: float) -
     return await _fill_frames(reading, frame, scope, links, timeout) if reading.form == "page" else reading
 
 
-async def _fill_frames(
-    reading: PageContent, frame: Frame, scope: Scope, links: bool, timeout: float
-) -> PageContent:
+async def _fill_frames(reading: PageContent, frame: Frame, scope: Scope, links: bool, timeout: float) -> PageContent:
     if "\0" not in reading.body:
         return reading
     shown = {slot[2]: slot[3] for slot in _FRAME_SLOT.finditer(reading.body)}

@@ -23,19 +23,11 @@ async def read_rendered(tab: Tab, read: Callable[[], Awaitable[PageContent]], se
         content = await settler.read_when_settled(read)
         if main.document.status >= 400:
             return content
-        if (
-            content.pending
-            and (left := settler.seconds_left(PLACEHOLDER_TIMEOUT)) > 0
-            and await _runs_scripts(tab)
-        ):
+        if content.pending and (left := settler.seconds_left(PLACEHOLDER_TIMEOUT)) > 0 and await _runs_scripts(tab):
             await wait_for_activity(tab, min(BEFORE_READING.quiet_after_change, left))
             continue
         may_grow = settler.seconds_left() > 0 and (settler.timers or main.children)
-        if (
-            not may_grow
-            or len(content.body) >= _THIN_CHARACTERS
-            or await settler.stays_quiet(THIN_PAGE_TIMEOUT)
-        ):
+        if not may_grow or len(content.body) >= _THIN_CHARACTERS or await settler.stays_quiet(THIN_PAGE_TIMEOUT):
             return content
 
 

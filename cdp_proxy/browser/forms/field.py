@@ -28,13 +28,7 @@ class FormField:
 
     def __init__(self, locator: Locator, element: Element, facts: Json, last: bool) -> None:
         """`facts` are from `prepareField`. The `last` field of a call keeps the focus."""
-        self.tab, self.locator, self.element, self.facts, self.last = (
-            locator.tab,
-            locator,
-            element,
-            facts,
-            last,
-        )
+        self.tab, self.locator, self.element, self.facts, self.last = (locator.tab, locator, element, facts, last)
         self.reformatted: str | None = None  # what an input mask made of the text
         self.timer_set_at: float | None = None  # when the page answered the text by scheduling something
         self._document = element.frame.document

@@ -52,9 +52,7 @@ async def submit(tab: Tab, done: list[FormField]) -> None:
         tab.check()
         return
     if not await field.ask(scripts.focus_field):
-        raise NotActionable(
-            "The fields were filled, but none takes the focus for Enter.", next="Click the button."
-        )
+        raise NotActionable("The fields were filled, but none takes the focus for Enter.", next="Click the button.")
     multiline = field.facts["kind"] in ("text", "rich") and not field.facts["singleLine"]
     before: str | None = await field.ask(scripts.read_field) if multiline else None
     await keyboard.press(tab, parse_keys("Enter"))

@@ -32,9 +32,7 @@ async def set_files(locator: Locator, paths: list[str]) -> None:
             "The element was clicked, but opened no chooser for a file input.",
             next="Name the file input itself, even if it is hidden: input[type=file].",
         )
-    await _give(
-        session, {"backendNodeId": chooser["backendNodeId"]}, chooser["mode"] == "selectMultiple", paths
-    )
+    await _give(session, {"backendNodeId": chooser["backendNodeId"]}, chooser["mode"] == "selectMultiple", paths)
 
 
 async def _give(session: Session, node: Json, multiple: bool, paths: list[str]) -> None:
@@ -43,8 +41,6 @@ async def _give(session: Session, node: Json, multiple: bool, paths: list[str]) 
     session.require_unblocked()
     described = await session.send("DOM.describeNode", **node)
     if "webkitdirectory" in described["node"].get("attributes", [])[::2]:
-        raise NotActionable(
-            "This input takes a folder, not files.", next="Look for the page's input for single files."
-        )
+        raise NotActionable("This input takes a folder, not files.", next="Look for the page's input for single files.")
     with contextlib.suppress(DialogOpen):  # raised by the page's handler, so the files have arrived
         await session.send("DOM.setFileInputFiles", files=paths, **node)

@@ -39,9 +39,7 @@ async def send_input(tab: Tab, session: Session, commands: Sequence[Command]) ->
     return True
 
 
-async def dispatch_confirmed(
-    tab: Tab, frame: Frame, commands: Sequence[Command], confirmable: bool = True
-) -> bool:
+async def dispatch_confirmed(tab: Tab, frame: Frame, commands: Sequence[Command], confirmable: bool = True) -> bool:
     """Sends input to a frame that expects it. False if it missed its element, and was kept from the page."""
     document, navigations = frame.document, frame.navigations
     document.input_receipt = None
@@ -58,8 +56,7 @@ async def dispatch_confirmed(
         if not known():
             document.takes_input = False
             raise NotActionable(
-                "The input was sent, but was not seen to reach the page.",
-                next="Look at the page before you retry.",
+                "The input was sent, but was not seen to reach the page.", next="Look at the page before you retry."
             )
     return document.input_receipt != "missed"
 

@@ -58,9 +58,7 @@ async def _send(tab: Tab, frame: Frame, strokes: list[list[Command]], confirmabl
         if blocker := tab.session.blocked_by:
             raise blocker.copy(keysSent=sent)
         if tab.frames.main.document is not document or tab.frames.main.loading_since:
-            raise NotActionable(
-                f"The page navigated after {sent} of {len(strokes)} keys; the rest were not sent."
-            )
+            raise NotActionable(f"The page navigated after {sent} of {len(strokes)} keys; the rest were not sent.")
         if not all(each.usable for each in tab.frames):
             with input_receipt((await _focus(tab))[0]):  # raises if the focus has moved to a forbidden frame
                 pass
@@ -97,6 +95,4 @@ async def _require_room(frame: Frame, target: Json, text: str, value: str | None
         return
     room = max(limit - length_in_page(target["value"]) + target["selected"], 0)
     if length_in_page(text) > room and await scripts.has_focus(Element(frame, target["id"])):
-        raise NotActionable(
-            f"{target['what']} takes at most {limit} characters, so only the first {room} were typed."
-        )
+        raise NotActionable(f"{target['what']} takes at most {limit} characters, so only the first {room} were typed.")

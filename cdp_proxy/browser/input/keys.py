@@ -101,9 +101,7 @@ def parse_keys(text: str) -> list[list[Json]]:
     """`Control+a Delete` is two strokes."""
     strokes = []
     for chord in text.replace(" + ", "+").split() or ([" "] if text == " " else []):
-        *held, last = (
-            [*chord[:-1].split("+")[:-1], "+"] if chord.endswith("++") or chord == "+" else chord.split("+")
-        )
+        *held, last = [*chord[:-1].split("+")[:-1], "+"] if chord.endswith("++") or chord == "+" else chord.split("+")
         modifiers = tuple(dict.fromkeys(_key_named(name).name for name in held))
         if not set(modifiers) <= MODIFIER_BITS.keys():
             raise BadRequest(f"In {chord[:50]!r}, only Control, Shift, Alt and Meta can be held.")

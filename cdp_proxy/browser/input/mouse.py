@@ -43,9 +43,7 @@ def _click_events(point: Point, button: Button, count: int, opens_tab: bool) -> 
     keys = {"button": button, "modifiers": _BACKGROUND_TAB_KEY if opens_tab and button == "left" else 0}
     events = [mouse_event("mouseMoved", point)]
     for number in range(1, count + 1):
-        events.append(
-            mouse_event("mousePressed", point, clickCount=number, buttons=_BUTTON_BITS[button], **keys)
-        )
+        events.append(mouse_event("mousePressed", point, clickCount=number, buttons=_BUTTON_BITS[button], **keys))
         events.append(mouse_event("mouseReleased", point, clickCount=number, **keys))
     return events
 

@@ -48,10 +48,7 @@ class Locator:
         return await locate(self.tab, self.selector, wait=self.timeout, root=self.root)
 
     async def until_ready(
-        self,
-        check: Callable[Concatenate[Element, P], Awaitable[Json | None]],
-        *args: P.args,
-        **kwargs: P.kwargs,
+        self, check: Callable[Concatenate[Element, P], Awaitable[Json | None]], *args: P.args, **kwargs: P.kwargs
     ) -> tuple[Element, Json]:
         """Looks the locator up afresh each time: frameworks replace elements as they render."""
         element = await self.find()

@@ -13,9 +13,7 @@ _COMPARED_CONTROLS = 2000
 async def near_misses(tab: Tab, text: str) -> list[str]:
     lines = (await take_snapshot(tab, SnapshotOptions(view="controls"))).lines
     by_name = {
-        name[1].casefold(): line
-        for line in lines[:_COMPARED_CONTROLS]
-        if line.id and (name := _NAME.match(line.text))
+        name[1].casefold(): line for line in lines[:_COMPARED_CONTROLS] if line.id and (name := _NAME.match(line.text))
     }
     close = difflib.get_close_matches(text[:200].casefold(), by_name, n=3, cutoff=0.65)
     return [by_name[name].written(tab.record.refs)[:200] for name in close]

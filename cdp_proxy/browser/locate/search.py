@@ -64,9 +64,7 @@ async def _find_ref(tab: Tab, query: Query) -> Match:
     document = frame.document
     found = await (ask_child(frame, in_frame) if frame.parent else in_frame(frame))
     if found is None and frame.document is document:
-        raise NotActionable(
-            f"{query} is in a frame that does not answer.", next="GET /reload loads it afresh."
-        )
+        raise NotActionable(f"{query} is in a frame that does not answer.", next="GET /reload loads it afresh.")
     if found:
         return found[0]
     raise StaleRef(f"{query} is no longer on the page.")
@@ -76,9 +74,7 @@ async def _search(tab: Tab, query: Query, wanted: int, root: Frame | None = None
     async def in_frame(frame: Frame) -> list[Match]:
         find_by_words = scripts.find_by_text if query.kind == "text" else scripts.find_by_label
         text = query.text
-        found = await (
-            scripts.find_by_css(frame, text, wanted) if query.kind == "css" else find_by_words(frame, text)
-        )
+        found = await (scripts.find_by_css(frame, text, wanted) if query.kind == "css" else find_by_words(frame, text))
         if found is None:
             raise BadRequest(
                 f"{query} is not a valid CSS selector.",
@@ -123,12 +119,6 @@ async def _not_found(tab: Tab, query: Query) -> NotFound:
     message = f"Nothing {'' if query.kind == 'css' else 'visible '}matches {query}."
     if similar := await near_misses(tab, query.text):
         message += f" Similar: {'; '.join(similar)}"
-    if (
-        query.kind == "css"
-        and re.fullmatch(r"[\w ]+", query.text)
-        and await _search(tab, Query("text", query.text), 1)
-    ):
-        return NotFound(
-            message, next=f"That was read as CSS. For the words on the page, use text={query.text}"
-        )
+    if query.kind == "css" and re.fullmatch(r"[\w ]+", query.text) and await _search(tab, Query("text", query.text), 1):
+        return NotFound(message, next=f"That was read as CSS. For the words on the page, use text={query.text}")
     return NotFound(message)

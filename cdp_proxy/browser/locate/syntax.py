@@ -27,9 +27,7 @@ def parse_locator(locator: str) -> Query:
     query = Query("css", typed)
     if prefixed := _PREFIXED.fullmatch(typed):
         kind = prefixed[1].lower()
-        query = Query(
-            "text" if kind == "text" else "label" if kind == "label" else "css", _unquoted(prefixed[2])
-        )
+        query = Query("text" if kind == "text" else "label" if kind == "label" else "css", _unquoted(prefixed[2]))
     if not query.text:
         raise BadRequest("The locator is empty.", next="Give a ref (e12), text=Sign in, label=Email, or CSS.")
     return query

@@ -34,9 +34,7 @@ async def evaluate(
     try:
         reply = await _run_first_form_that_compiles(frame, source, options)
         if "exceptionDetails" not in reply and "objectId" in reply["result"]:
-            reply = await _bring_back(
-                session, reply["result"]["objectId"], "truth" if truth_only else "plain_value"
-            )
+            reply = await _bring_back(session, reply["result"]["objectId"], "truth" if truth_only else "plain_value")
     except asyncio.CancelledError:
         if was_free is None or was_free.done():
             tab.stop_runaway_script(sent_at, RUNAWAY_SCRIPT_TIMEOUT)

@@ -19,12 +19,7 @@ _LOAD_STATES = {"DOMContentLoaded": LoadState.INTERACTIVE, "load": LoadState.COM
 
 class FrameTree:
     def __init__(
-        self,
-        main_id: str,
-        sessions: SessionGroup,
-        policy: AddressPolicy,
-        updates: Notifier,
-        tasks: BackgroundTasks,
+        self, main_id: str, sessions: SessionGroup, policy: AddressPolicy, updates: Notifier, tasks: BackgroundTasks
     ) -> None:
         self.policy = policy
         self.changes = 0  # signals of DOM changes, and navigations, in any frame

@@ -43,9 +43,7 @@ class Document:
 
 
 class Frame:
-    def __init__(
-        self, frame_id: str, session: Session, tree: Mapping[str, "Frame"], policy: AddressPolicy
-    ) -> None:
+    def __init__(self, frame_id: str, session: Session, tree: Mapping[str, "Frame"], policy: AddressPolicy) -> None:
         """`tree` holds all frames of the tab, by id."""
         self.id, self.session, self.tree, self.policy = frame_id, session, tree, policy
         self.parent_id: str | None = None

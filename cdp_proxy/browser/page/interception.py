@@ -21,9 +21,7 @@ def _net_error(reason: str) -> str:
 
 
 class Interceptor:
-    def __init__(
-        self, sessions: SessionGroup, frames: FrameTree, record: TabRecord, tasks: BackgroundTasks
-    ) -> None:
+    def __init__(self, sessions: SessionGroup, frames: FrameTree, record: TabRecord, tasks: BackgroundTasks) -> None:
         self.refusal: str | None = None  # why the main frame's latest request was stopped
         self._frames, self._record, self._tasks = frames, record, tasks
         self.loads: Counter[str] = Counter()  # of each address, in quick succession, since the last call
@@ -32,9 +30,7 @@ class Interceptor:
         if record.confinement:
             patterns.append({"urlPattern": "*"})
         elif record.ownership.managed:
-            patterns += [
-                {"urlPattern": f"*:{port}/*", "resourceType": "Document"} for port in frames.policy.own_ports
-            ]
+            patterns += [{"urlPattern": f"*:{port}/*", "resourceType": "Document"} for port in frames.policy.own_ports]
         sessions.on("Fetch.requestPaused", self._paused)
         sessions.on("Network.responseReceived", self._answered)
         sessions.send_to_all("Fetch.enable", patterns=patterns)
@@ -75,9 +71,7 @@ class Interceptor:
 
     async def judge(self, session: Session, event: Json) -> None:
         url, confinement = event["request"]["url"], self._record.confinement
-        refusal = (
-            self._frames.policy.refusal(url) if confinement or self._record.ownership.disposable else None
-        )
+        refusal = self._frames.policy.refusal(url) if confinement or self._record.ownership.disposable else None
         if confinement and not refusal:
             refusal = await confinement.request_refusal(url)
         if event["frameId"] == self._frames.main.id and event["resourceType"] == "Document":

@@ -63,8 +63,7 @@ async def isolated_context(frame: Frame) -> int:
 def _command(document: Document, function: str, arguments: tuple[object, ...]) -> Json:
     missing = [name for name in CHUNKS_BY_FUNCTION[function] if name not in document.chunks]
     values = [
-        {"objectId": each.object_id} if isinstance(each, Handle) else {"value": each}
-        for each in (function, *arguments)
+        {"objectId": each.object_id} if isinstance(each, Handle) else {"value": each} for each in (function, *arguments)
     ]
     declaration = function_declaration(missing)
     return {"objectId": document.scripts_id, "functionDeclaration": declaration, "arguments": values}
@@ -103,9 +102,7 @@ async def _create_world(frame: Frame, document: Document) -> None:
                 world = await session.send("Page.createIsolatedWorld", frameId=frame.id, worldName=WORLD)
                 document.context_id = world["executionContextId"]
                 session.post("Runtime.addBinding", name=SIGNAL, executionContextName=WORLD)
-                reply = await session.send(
-                    "Runtime.evaluate", expression="({})", contextId=document.context_id
-                )
+                reply = await session.send("Runtime.evaluate", expression="({})", contextId=document.context_id)
             except CommandRefused as error:
                 raise DocumentGone() from error
             document.scripts_id = reply["result"]["objectId"]

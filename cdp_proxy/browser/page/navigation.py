@@ -46,9 +46,7 @@ async def navigate(tab: Tab, url: str, load_state: LoadState) -> Json:
     if error_text == "net::ERR_ABORTED":
         status = tab.frames.responses.pop(main.id, {}).get("status")
         if status not in (204, 205):
-            raise NavigationFailed(
-                f"The navigation to {url[:200]} was aborted.", errorText=error_text, url=url
-            )
+            raise NavigationFailed(f"The navigation to {url[:200]} was aborted.", errorText=error_text, url=url)
         main.loading_since = None
         return {"frameId": main.id, "status": status, "navigated": False}
     if "loaderId" in reply:
@@ -83,9 +81,7 @@ def require_loaded(tab: Tab, error_text: str = "") -> None:
         raise Forbidden(refusal)
     if document.unreachable and document.status < 400:
         cause = error_text or document.error_text or "net::ERR_FAILED"
-        raise NavigationFailed(
-            f"{main.url[:200]} could not be loaded: {cause}.", errorText=cause, url=main.url
-        )
+        raise NavigationFailed(f"{main.url[:200]} could not be loaded: {cause}.", errorText=cause, url=main.url)
 
 
 async def _move(tab: Tab, load_state: LoadState, method: str, **params: object) -> None:
@@ -104,13 +100,8 @@ async def _move(tab: Tab, load_state: LoadState, method: str, **params: object) 
         await tab.session.send_unblocked(method, **params)
         await _revived(tab)
         while not await completes_within(NAVIGATION_EVENT_TIMEOUT / 4, tab.until(moved)):
-            if (
-                not any(frame.navigating for frame in tab.frames)
-                and monotonic() - started > NAVIGATION_EVENT_TIMEOUT
-            ):
-                raise NavigationFailed(
-                    "The tab stayed where it was.", errorText="net::ERR_ABORTED", url=main.url
-                )
+            if not any(frame.navigating for frame in tab.frames) and monotonic() - started > NAVIGATION_EVENT_TIMEOUT:
+                raise NavigationFailed("The tab stayed where it was.", errorText="net::ERR_ABORTED", url=main.url)
     await wait_for_load_state(tab, load_state)
     require_loaded(tab)
 

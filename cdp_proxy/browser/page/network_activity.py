@@ -47,9 +47,7 @@ class NetworkActivity:
         response = event["response"]
         if response["mimeType"] == "text/event-stream":
             self._ended(session, event)
-        elif event["type"] == "Fetch" and any(
-            name.lower() == "content-length" for name in response["headers"]
-        ):
+        elif event["type"] == "Fetch" and any(name.lower() == "content-length" for name in response["headers"]):
             session.connection.loop.call_later(0.25, self._ended, session, {"requestId": event["requestId"]})
 
     def _ended(self, _: Session, event: Json) -> None:

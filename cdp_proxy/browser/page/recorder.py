@@ -29,9 +29,7 @@ def _shown(value: Json) -> str:
 
 def masked(headers: dict[str, str]) -> dict[str, str]:
     return {
-        name.lower(): "***"
-        if any(word in name.lower() for word in _SECRET_HEADERS)
-        else value[:_LONGEST_TEXT]
+        name.lower(): "***" if any(word in name.lower() for word in _SECRET_HEADERS) else value[:_LONGEST_TEXT]
         for name, value in headers.items()
     }
 
@@ -87,9 +85,7 @@ class RequestRecorder:
         try:
             reply = await session.send("Network.getResponseBody", requestId=request_id)
         except CommandRefused:
-            raise BadRequest(
-                "The browser holds no body for it: unfinished, empty or since discarded."
-            ) from None
+            raise BadRequest("The browser holds no body for it: unfinished, empty or since discarded.") from None
         if not reply["base64Encoded"]:
             return {"body": reply["body"]}
         try:
@@ -111,11 +107,7 @@ class RequestRecorder:
             "url": without_passwords(request["url"][:_LONGEST_TEXT]),
             "type": event.get("type", "Other").lower(),
         }
-        self._by_request[event["requestId"]] = (
-            session,
-            entry,
-            {"requestHeaders": masked(request["headers"])},
-        )
+        self._by_request[event["requestId"]] = (session, entry, {"requestHeaders": masked(request["headers"])})
         if len(self._by_request) > KEPT_ENTRIES:
             del self._by_request[next(iter(self._by_request))]
 

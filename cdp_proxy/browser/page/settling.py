@@ -140,9 +140,7 @@ class Settler:
         since = main.document.unchanged_since or 0
         page = await scripts.page_activity(main, policy.awaits_animations)
         busy = page["revealing"] or self.is_loading()
-        counts = (
-            since == main.document.unchanged_since and since > self._last_load() and not self._action_began
-        )
+        counts = since == main.document.unchanged_since and since > self._last_load() and not self._action_began
         self._activity, self._quiet_since = _activity(tab), since if counts and not busy else monotonic()
         scheduled = busy or page["timers"] != self.timers or main.children
         self.timers = page["timers"]

@@ -55,9 +55,7 @@ class Tab:
         sessions.send_to_all("Page.enable")
         session.post("Page.setPrerenderingAllowed", isAllowed=False)  # such a page would replace ours unseen
         sessions.send_to_all("Page.setLifecycleEventsEnabled", enabled=True)
-        sessions.send_to_all(
-            "Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True
-        )
+        sessions.send_to_all("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True)
         self.interceptor = Interceptor(sessions, self.frames, record, self.tasks)
         self.foreground = ForegroundEmulation(
             sessions, record, lambda: self._answered and not self.frames.main.navigating
@@ -79,9 +77,7 @@ class Tab:
 
     def require_not_with_person(self) -> None:
         if not self.record.ownership.may_use:
-            raise Busy(
-                "The person has this tab.", next="GET /handoff?id=…&waitMs=… waits until they are done."
-            )
+            raise Busy("The person has this tab.", next="GET /handoff?id=…&waitMs=… waits until they are done.")
 
     async def ready(self) -> None:
         """Waits for the page's first answer. A tab that was stuck before we attached never gives one."""
@@ -146,9 +142,7 @@ class Tab:
 
     def _dialog_opened(self, session: Session, event: Json) -> None:
         if event["type"] == "beforeunload" and self.record.ownership.disposable:
-            session.post(
-                "Page.handleJavaScriptDialog", accept=True
-            )  # a pop-up that loaded before we attached
+            session.post("Page.handleJavaScriptDialog", accept=True)  # a pop-up that loaded before we attached
         elif self.dismisses_dialogs:
             session.post("Page.handleJavaScriptDialog", accept=False)
         else:
@@ -179,9 +173,7 @@ class Tab:
         self.updates.notify()
 
     def _committed(self, session: Session, _: Json) -> None:
-        if isinstance(
-            session.blocked_by, TabCrashed
-        ):  # a discarded tab seems crashed, and revives unannounced
+        if isinstance(session.blocked_by, TabCrashed):  # a discarded tab seems crashed, and revives unannounced
             self._revived(session, _)
         self.foreground.apply()
 

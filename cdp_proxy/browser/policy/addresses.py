@@ -12,9 +12,7 @@ from cdp_proxy.errors import BadRequest
 MAX_URL_LENGTH = 2 * 1024 * 1024  # Chromium's own limit
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"[^/:?#]+:\d+(?:[/?#]|$)")
-_PASSWORD_PARAMETER = re.compile(
-    r"([?&](?:[^?&=#]{0,40}passw(?:or)?d\w{0,20}|pass|pwd?)=)[^&#]+", re.IGNORECASE
-)
+_PASSWORD_PARAMETER = re.compile(r"([?&](?:[^?&=#]{0,40}passw(?:or)?d\w{0,20}|pass|pwd?)=)[^&#]+", re.IGNORECASE)
 _WRAPPERS = re.compile(r"^(?:view-source:|blob:|filesystem:)+", re.IGNORECASE)
 
 

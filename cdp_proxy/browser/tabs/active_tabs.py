@@ -85,6 +85,4 @@ class ActiveTabs:
             self._restoring -= 1
 
     async def _minimise(self, window_id: int) -> None:
-        await self._root.send(
-            "Browser.setWindowBounds", windowId=window_id, bounds={"windowState": "minimized"}
-        )
+        await self._root.send("Browser.setWindowBounds", windowId=window_id, bounds={"windowState": "minimized"})

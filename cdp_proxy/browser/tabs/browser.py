@@ -19,9 +19,7 @@ MAX_MANAGED_TABS = 500
 
 
 class Browser:
-    def __init__(
-        self, connection: Connection, port: int, daemon_port: int, records: dict[str, TabRecord]
-    ) -> None:
+    def __init__(self, connection: Connection, port: int, daemon_port: int, records: dict[str, TabRecord]) -> None:
         self.port, self.records = port, records
         self.root = root = connection.root
         self.own_ports = frozenset({port, daemon_port})
@@ -43,9 +41,7 @@ class Browser:
 
     async def start(self) -> None:
         version = self.root.send("Browser.getVersion")
-        await self.root.send(
-            "Target.setDiscoverTargets", discover=True, filter=[{"type": "tab"}, {"type": "page"}]
-        )
+        await self.root.send("Target.setDiscoverTargets", discover=True, filter=[{"type": "tab"}, {"type": "page"}])
         self.headless = "Headless" in (await version)["userAgent"]
         for target_id, record in list(self.records.items()):
             if target_id not in self._pages:
@@ -62,10 +58,7 @@ class Browser:
 
     async def open_tab(self, agent: str | None, confinement: Confinement | None) -> Tab:
         """A blank managed tab. If the caller is cancelled, the tab is closed: nobody would know its id."""
-        if (
-            self._opening + sum(record.ownership.managed for record in self.records.values())
-            >= MAX_MANAGED_TABS
-        ):
+        if self._opening + sum(record.ownership.managed for record in self.records.values()) >= MAX_MANAGED_TABS:
             raise Busy(f"{MAX_MANAGED_TABS} agent tabs are open, which is the limit.", next="Close some.")
         opening = self.tasks.spawn(self._open(agent, confinement))
         try:

@@ -18,9 +18,7 @@ def _adopt(browser: Browser, info: Json) -> None:
     opener.expected_popup_url = None
     if (ownership := parent.ownership.of_popup(acting)) is None:
         return
-    if parent.ownership.agent_opens_popups(acting) and not browser.active_tabs.is_active(
-        parent.tab_target_id
-    ):
+    if parent.ownership.agent_opens_popups(acting) and not browser.active_tabs.is_active(parent.tab_target_id):
         browser.active_tabs.put_back(popup_id, opener.id)
     browser.remember(TabRecord(popup_id, ownership, parent.agent, parent.confinement, parent))
     opener.popups.append(popup_id)

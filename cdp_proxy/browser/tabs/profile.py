@@ -23,9 +23,7 @@ async def profile_path(connection: Connection) -> str | None:
         found.append(reply["result"].get("value", ""))
 
     with contextlib.suppress(CommandRefused):
-        target = await connection.root.send(
-            "Target.createTarget", url="about:blank", hidden=True, background=True
-        )
+        target = await connection.root.send("Target.createTarget", url="about:blank", hidden=True, background=True)
         try:
             await completes_within(PROFILE_TIMEOUT, ask(target["targetId"]))
         finally:

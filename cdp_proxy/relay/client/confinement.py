@@ -23,8 +23,7 @@ KEPT_NAMES = 512
 KEPT_SECONDS = 30.0
 # As browsers read it: any slashes after the scheme, a backslash for a slash, the host after the last @.
 _WEB_ADDRESS = re.compile(
-    r"(https?):[/\\]*(?:[^/\\?#]*@)?(\[[^/\\?#\]]*\]|[^/\\?#:@]+)(?::0*([0-9]{1,5})?)?(?:[/\\?#]|$)",
-    re.IGNORECASE,
+    r"(https?):[/\\]*(?:[^/\\?#]*@)?(\[[^/\\?#\]]*\]|[^/\\?#:@]+)(?::0*([0-9]{1,5})?)?(?:[/\\?#]|$)", re.IGNORECASE
 )
 _MADE_BY_A_PAGE = re.compile(r"about:(?:blank|srcdoc)(?:[?#]|$)|data:|blob:null/")
 _ONLY_THE_WEB = "A remote caller may use only http and https addresses."

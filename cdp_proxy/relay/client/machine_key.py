@@ -25,9 +25,7 @@ def machine_key() -> str:
 
 
 def main() -> int | str:
-    argparse.ArgumentParser(
-        prog="cdp-proxy relay-key", description="Prints this machine's relay key."
-    ).parse_args()
+    argparse.ArgumentParser(prog="cdp-proxy relay-key", description="Prints this machine's relay key.").parse_args()
     try:
         print(machine_key())
     except KeyFileError as error:

@@ -47,9 +47,7 @@ class RemoteApi:
         is_control = request.head.get("from") == "dashboard" and path in _DASHBOARD_CONTROLS
         is_person = is_control and "local" not in self._service.paused_by
         caller = replace(self._caller, is_person=is_person, emit=emit)
-        return await _run(
-            route, Request(self._service, caller, path, query, request.body, request.head.get("charset"))
-        )
+        return await _run(route, Request(self._service, caller, path, query, request.body, request.head.get("charset")))
 
     async def events(self) -> AsyncIterator[Json]:
         """What remote callers did, and the state of the connection and the pause. Each event comes once."""
@@ -74,9 +72,7 @@ class RemoteApi:
         if name in ("health", "pause", "resume", "shutdown"):
             route = ROUTES["GET" if name == "health" else "POST", f"/{name}"]
             return await _run(route, Request(self._service, self._caller, route.path))
-        raise BadRequest(
-            f"There is no method {name!r}. Valid: health, pause, resume, {', '.join(OPERATIONS)}."
-        )
+        raise BadRequest(f"There is no method {name!r}. Valid: health, pause, resume, {', '.join(OPERATIONS)}.")
 
 
 async def _run(route: Route, request: Request) -> Reply | None:

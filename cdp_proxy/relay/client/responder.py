@@ -93,9 +93,7 @@ class Responder:
 
         async def emit(line: Json) -> None:
             nonlocal streaming
-            head = (
-                {"type": "data"} if streaming else {"type": "reply", "status": 200, "contentType": JSON_LINES}
-            )
+            head = {"type": "data"} if streaming else {"type": "reply", "status": 200, "contentType": JSON_LINES}
             streaming = True
             stream.send(head, to_json(line) + b"\n", last=False)
             await stream.drain()

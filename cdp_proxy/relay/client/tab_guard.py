@@ -26,10 +26,7 @@ def _websocket_rules(allowed: Iterable[Origin]) -> list[Json]:
         return "[" + host.replace(":", r"\:") + "]" if ":" in host else host
 
     return [
-        *(
-            rule(f"{escaped(host)}:{port}", False, scheme.replace("http", "ws"))
-            for scheme, host, port in allowed
-        ),
+        *(rule(f"{escaped(host)}:{port}", False, scheme.replace("http", "ws")) for scheme, host, port in allowed),
         *(rule(f"{host}:*", True) for host in _LOOPBACK_HOSTS),
         # A pattern cannot say 127.*, so every IPv4 address is cut off: four parts, and no letter at the end.
         *(rule(f"*{letter}:*", False) for letter in string.ascii_lowercase),
@@ -63,9 +60,7 @@ class TabGuard:
         if tab not in self._guarded:
             self._guarded.add(tab)
             tab.network.watching.acquire()  # the rules hold only while the Network domain is on
-            tab.sessions.send_to_all(
-                "Network.emulateNetworkConditionsByRule", matchedNetworkConditions=self._rules
-            )
+            tab.sessions.send_to_all("Network.emulateNetworkConditionsByRule", matchedNetworkConditions=self._rules)
         return tab
 
     def _hold_documents_while_needed(self) -> None:

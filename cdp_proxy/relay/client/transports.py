@@ -43,18 +43,14 @@ class _GuardedConnector(aiohttp.TCPConnector):
             peer = connection.transport and connection.transport.get_extra_info("peername")
             # With no address of ours, the look-up finds the listener, which need not have accepted us yet.
             if not (
-                peer
-                and is_loopback(peer[0])
-                and peers.is_trusted(("::" if ":" in peer[0] else "0.0.0.0", 0), peer)
+                peer and is_loopback(peer[0]) and peers.is_trusted(("::" if ":" in peer[0] else "0.0.0.0", 0), peer)
             ):
                 connection.close()
                 raise DialFailed("its port belongs to another user, so plain http is not dialled")
         return connection
 
 
-async def _only_success(
-    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
-) -> aiohttp.ClientResponse:
+async def _only_success(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
     """Stops redirects too: they could lead to a relay that the person never named."""
     response = await send(request)
     if response.status >= 300:

@@ -35,9 +35,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--tls-cert", metavar="FILE", help="the certificate chain, as PEM")
     parser.add_argument("--tls-key", metavar="FILE", help="its private key, as PEM")
     parser.add_argument(
-        "--behind-tls-proxy",
-        action="store_true",
-        help="serve plain HTTP off loopback, to a proxy that adds TLS",
+        "--behind-tls-proxy", action="store_true", help="serve plain HTTP off loopback, to a proxy that adds TLS"
     )
     arguments = parser.parse_args()
     if bool(arguments.tls_cert) != bool(arguments.tls_key):

@@ -20,14 +20,8 @@ Response = web.StreamResponse
 
 
 async def about(hub: Hub, request: Request) -> Response:
-    counts = {
-        "instances": len(hub.online),
-        "keys": len(hub.keys.paired),
-        "pending": len(hub.pending.listed()),
-    }
-    return respond_json(
-        {"name": "cdp-proxy relay", "version": cdp_proxy.__version__, "protocol": PROTOCOL} | counts
-    )
+    counts = {"instances": len(hub.online), "keys": len(hub.keys.paired), "pending": len(hub.pending.listed())}
+    return respond_json({"name": "cdp-proxy relay", "version": cdp_proxy.__version__, "protocol": PROTOCOL} | counts)
 
 
 async def list_keys(hub: Hub, request: Request) -> Response:
@@ -49,8 +43,7 @@ async def add_key(hub: Hub, request: Request) -> Response:
     given = await inputs.from_body(inputs.NewKey, request)
     if not KEY_SHAPE.fullmatch(given.key):
         raise BadRequest(
-            "A key is 16 to 200 ASCII characters with no space.",
-            next="`cdp-proxy relay-key` prints a machine's.",
+            "A key is 16 to 200 ASCII characters with no space.", next="`cdp-proxy relay-key` prints a machine's."
         )
     return _paired(hub, digest_of(given.key), given.label)
 
@@ -102,9 +95,7 @@ async def events(hub: Hub, machine: Machine, request: Request) -> Response:
     if "text/event-stream" in request.headers.get("Accept", ""):
         return await follow(machine, request)
     found = machine.feed.since(query.since)
-    return respond_json(
-        {"events": found[: query.limit] if "since" in request.query else found[-query.limit :]}
-    )
+    return respond_json({"events": found[: query.limit] if "since" in request.query else found[-query.limit :]})
 
 
 async def follow(machine: Machine, request: Request) -> Response:

@@ -32,9 +32,7 @@ def make_app(hub: Hub, base: str) -> web.Application:
             require_admin(request)
         path, unmatched = request.path.removeprefix(base), request.match_info.http_exception
         if isinstance(unmatched, web.HTTPMethodNotAllowed):
-            raise BadRequest(
-                f"{path} takes {' or '.join(sorted(unmatched.allowed_methods))}, not {request.method}."
-            )
+            raise BadRequest(f"{path} takes {' or '.join(sorted(unmatched.allowed_methods))}, not {request.method}.")
         if unmatched and not f"{request.path}/".startswith(f"{base}/"):
             raise UnknownEndpoint(f"The relay's routes are under {base}.", endpoints=_ENDPOINTS)
         if unmatched:
@@ -58,10 +56,7 @@ def make_app(hub: Hub, base: str) -> web.Application:
     add, machine = partial(add_route, app), base + "/instances/{id}"
     without_admin_key = {
         *(add(method, path, dashboard_file) for path in STATIC_PATHS for method in ("GET", "HEAD")),
-        *(
-            add(method, base + path, partial(from_daemon, each))
-            for (method, path), each in transports.ROUTES.items()
-        ),
+        *(add(method, base + path, partial(from_daemon, each)) for (method, path), each in transports.ROUTES.items()),
     }
     for (method, path), handler in admin.RELAY_ROUTES.items():
         for full_path in {base + path, base + path.rstrip("/")} - {"", "/"}:

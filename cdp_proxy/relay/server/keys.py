@@ -9,13 +9,7 @@ from pydantic import BaseModel, StringConstraints, ValidationError
 
 from cdp_proxy.errors import Busy, ProxyError
 from cdp_proxy.json_codec import Json
-from cdp_proxy.relay.protocol.credentials import (
-    KeyFileError,
-    digest_of,
-    draft_beside,
-    fingerprint_of,
-    new_key,
-)
+from cdp_proxy.relay.protocol.credentials import KeyFileError, digest_of, draft_beside, fingerprint_of, new_key
 from cdp_proxy.relay.protocol.errors import UnknownKey
 
 MAX_KEYS = 10_000

@@ -87,9 +87,7 @@ class QueuedRequests:
 
     def _keep(self, request: _Request) -> None:
         self._kept_bytes += len(request.body)
-        self._expiries[request.id] = asyncio.get_running_loop().call_later(
-            KEPT_SECONDS, self._drop, request.id
-        )
+        self._expiries[request.id] = asyncio.get_running_loop().call_later(KEPT_SECONDS, self._drop, request.id)
         while len(self._expiries) > MAX_KEPT or self._kept_bytes > MAX_KEPT_BYTES:
             self._drop(next(iter(self._expiries)))
 

@@ -64,9 +64,7 @@ def _connect(machine: Machine, request: web.BaseRequest, transport: str) -> Link
     if request.query.get("protocol") != PROTOCOL:
         raise BadRequest(f"This relay speaks protocol={PROTOCOL}.", next="Run one version on both ends.")
     facts = {name: claimed(request, name) for name in ("name", "version")}
-    return machine.connect(
-        claimed(request, "run"), facts | {"transport": transport, "address": request.remote}
-    )
+    return machine.connect(claimed(request, "run"), facts | {"transport": transport, "address": request.remote})
 
 
 def _link_in_step(machine: Machine, request: web.BaseRequest, direction: str) -> Link:

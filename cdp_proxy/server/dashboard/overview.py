@@ -95,8 +95,7 @@ async def _tabs(browser: Browser, caller: Caller) -> list[Json]:
                     "agent": record.agent,
                     "managed": record.ownership.managed,
                     "working": record.active_calls > 0,
-                    "withPerson": not record.ownership.may_use
-                    or browser.active_tabs.is_active(record.tab_target_id),
+                    "withPerson": not record.ownership.may_use or browser.active_tabs.is_active(record.tab_target_id),
                     "obstacle": obstacle.code if obstacle else None,
                 }
             )

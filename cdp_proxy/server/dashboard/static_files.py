@@ -33,10 +33,7 @@ _HEADERS = {
 
 # Read at start, so that an upgrade on disk cannot pair a new page with this older process.
 _FILES = {"/": (_PAGE_TYPE, (_FOLDER / "index.html").read_bytes())} | {
-    f"/dashboard/static/{file.relative_to(_FOLDER).as_posix()}": (
-        _ASSET_TYPES[file.suffix],
-        file.read_bytes(),
-    )
+    f"/dashboard/static/{file.relative_to(_FOLDER).as_posix()}": (_ASSET_TYPES[file.suffix], file.read_bytes())
     for file in _FOLDER.rglob("*")
     if file.suffix in _ASSET_TYPES
 }

@@ -16,10 +16,7 @@ settings.configure(
     DEFAULT_AUTO_FIELD="django.db.models.AutoField",
     PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"],  # keeps a login quick
     INSTALLED_APPS=[
-        *(
-            f"django.contrib.{app}"
-            for app in ("admin", "auth", "contenttypes", "sessions", "messages", "staticfiles")
-        ),
+        *(f"django.contrib.{app}" for app in ("admin", "auth", "contenttypes", "sessions", "messages", "staticfiles")),
         "shop",
     ],
     MIDDLEWARE=[
@@ -56,9 +53,7 @@ def main():
     call_command("migrate", run_syncdb=True, verbosity=0)
     User.objects.create_superuser(user, password=password)
     Product.objects.bulk_create(
-        Product(
-            name=f"Product {n:02}", category=("books", "games", "tools")[n % 3], price=n, in_stock=n % 4 > 0
-        )
+        Product(name=f"Product {n:02}", category=("books", "games", "tools")[n % 3], price=n, in_stock=n % 4 > 0)
         for n in range(1, 41)
     )
     WSGIRequestHandler.disable_nagle_algorithm = True

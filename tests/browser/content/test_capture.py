@@ -51,12 +51,7 @@ def test_saving(open_page, tmp_path):
 
 
 def test_files_that_are_not_ours_are_left_alone(open_page, tmp_path):
-    tab, notes, shot, link = (
-        open_page("<p>x"),
-        tmp_path / "notes.png",
-        tmp_path / "s.png",
-        tmp_path / "link.png",
-    )
+    tab, notes, shot, link = (open_page("<p>x"), tmp_path / "notes.png", tmp_path / "s.png", tmp_path / "link.png")
     notes.write_text("my notes")
     tab.ok("/screenshot", file=shot)
     before = shot.read_bytes()

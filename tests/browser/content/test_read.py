@@ -36,10 +36,7 @@ def assert_nothing_lost(tab, selector):
 WRITTEN = {
     "headings": ('<h1>A <em>b</em><a href="#a">¶</a></h1><h3><a href="#c">C</a></h3>', "# A b\n\n### C"),
     "emphasis": ("<p>a<b> b <i>c</i></b> <s>d</s> <code>e`f</code>", "a **b *c*** ~~d~~ `` e`f ``"),
-    "lists": (
-        "<ol start=9><li>a<ul><li>b<li>c</ul><li><p>d<p>e</ol>",
-        "9. a\n   - b\n   - c\n10. d\n\n    e",
-    ),
+    "lists": ("<ol start=9><li>a<ul><li>b<li>c</ul><li><p>d<p>e</ol>", "9. a\n   - b\n   - c\n10. d\n\n    e"),
     "definitions": ("<dl><dt>a<dd>b<dt>c<dd><p>d<p>e</dl>", "**a**\n: b\n\n**c**\n: d\n\ne"),
     "signature": ("<dl><dt>f(<em>*a</em>, *, <em>b</em>)</dl>", "**f(\\*a, \\*, b)**"),
     "code in a link": ('<a href="http://b.test/"><code>a[</code></a>', "[`a[`](http://b.test/)"),
@@ -54,14 +51,10 @@ WRITTEN = {
     ),
     "code in lines": ("<pre><div><span class=lineno>1</span>a</div><div>  b</div></pre>", "```\na\n  b\n```"),
     "table": (
-        "<table><caption>T</caption><tr><th>a<th>b<th>c"
-        "<tr><td rowspan=2>x|y<td colspan=2>1<br>2<tr><td>3<td>4",
+        "<table><caption>T</caption><tr><th>a<th>b<th>c<tr><td rowspan=2>x|y<td colspan=2>1<br>2<tr><td>3<td>4",
         "T\n\n| a | b | c |\n| --- | --- | --- |\n| x\\|y | 1<br>2 |  |\n| x\\|y | 3 | 4 |",
     ),
-    "table with no header": (
-        "<table><tr><td>a<td>b<tr><td>c<td>d",
-        "|  |  |\n| --- | --- |\n| a | b |\n| c | d |",
-    ),
+    "table with no header": ("<table><tr><td>a<td>b<tr><td>c<td>d", "|  |  |\n| --- | --- |\n| a | b |\n| c | d |"),
     "table by roles": (
         "<div role=grid><div role=row><div role=columnheader>a</div></div><div role=row><div role=gridcell>1",
         "| a |\n| --- |\n| 1 |",
@@ -71,10 +64,7 @@ WRITTEN = {
         '<base href="http://b.test/d/"><p>Hi!<a href="x (1">a]</a> <a href="javascript:f()">b</a>',
         "Hi\\![a\\]](http://b.test/d/x%20%281) b",
     ),
-    "card": (
-        '<a href="http://b.test/"><p>new</p><h2>a</h2><p>b</p></a>',
-        "new\n\n## [a](http://b.test/)\n\nb",
-    ),
+    "card": ('<a href="http://b.test/"><p>new</p><h2>a</h2><p>b</p></a>', "new\n\n## [a](http://b.test/)\n\nb"),
     "images": (
         '<img alt=a src="data:image/gif;base64,R0" data-src="http://b.test/a.png"> '
         '<img alt=b src="data:image/gif;base64,R0"><img src="/pixel" width=1 height=1>',
@@ -85,14 +75,10 @@ WRITTEN = {
         "\\# a\n\n1\\. b\n\n\\- c\n\n\\*d\\* [e\\](f) \\<g> \\`h\\` \\_\\_i\\_\\_",
     ),
     "text that needs no escape": ("<p>#1 a_b_c 2 * 3 [4] a &lt; b C:\\d *args R&amp;D", None),
-    "Chinese": (
-        "<p>汉字\n  文本<span>相连</span>\n<b>注意：</b>正文 and\nmore",
-        "汉字文本相连**注意**：正文 and more",
-    ),
+    "Chinese": ("<p>汉字\n  文本<span>相连</span>\n<b>注意：</b>正文 and\nmore", "汉字文本相连**注意**：正文 and more"),
     "lines": ('<p>a<br>b<p style="white-space:pre-wrap">c\n# d', "a  \nb\n\nc  \n\\# d"),
     "spaced by style": (
-        '<div style="display:flex"><div>a</div><div>b</div></div>'
-        '<p><span style="margin:4px">c</span>d<u>e</u>',
+        '<div style="display:flex"><div>a</div><div>b</div></div><p><span style="margin:4px">c</span>d<u>e</u>',
         "a b\n\nc de",
     ),
     "formulas": ('<p>10<sup>6</sup> <math alttext="x^2"><mi>x</mi></math>', "10^6 $x^2$"),
@@ -101,14 +87,8 @@ WRITTEN = {
         "<select><option>NO<option selected>c</select>",
         "- [x] a\n\nb c",
     ),
-    "shadow roots": (
-        "<div><template shadowrootmode=open><h2>a <slot></slot></h2></template>b</div>",
-        "## a b",
-    ),
-    "clobbering": (
-        "<img name=body><img name=title><form><input name=id><input name=getAttribute>a</form>",
-        "a",
-    ),
+    "shadow roots": ("<div><template shadowrootmode=open><h2>a <slot></slot></h2></template>b</div>", "## a b"),
+    "clobbering": ("<img name=body><img name=title><form><input name=id><input name=getAttribute>a</form>", "a"),
     "file listing": ('<pre><a href="http://b.test/a">a</a>  1K\nb</pre>', "[a](http://b.test/a) 1K  \nb"),
 }
 
@@ -189,7 +169,7 @@ def test_frames_are_read_in_place(open_page, site):
     outer = site.page(f'<h2>far</h2><iframe src="{inner}"></iframe>', host="b.test")
     tab = open_page(
         f'<p>a</p><blockquote><iframe src="{outer}"></iframe></blockquote><iframe srcdoc="near"></iframe>'
-        '<iframe srcdoc="NO" hidden></iframe><iframe srcdoc="NO" width=1 height=1></iframe><p>z',
+        '<iframe srcdoc="NO" hidden></iframe><iframe srcdoc="NO" width=1 height=1></iframe><p>z'
     )
     eventually(lambda: "deep" in body(tab))
     assert re.sub(" +\n", "\n", body(tab)) == "a\n\n> ## far\n>\n> deep\n\nnear\n\nz"
@@ -210,10 +190,7 @@ def test_strict_policies(open_page, policy):
 
 @pytest.mark.parametrize(
     ("kind", "text"),
-    [
-        ("text/plain", "# a *b*\n\n\t<c>  汉字"),
-        ("application/json", '{"a":  [1, "<b>"],\n"c": 12345678901234567890}'),
-    ],
+    [("text/plain", "# a *b*\n\n\t<c>  汉字"), ("application/json", '{"a":  [1, "<b>"],\n"c": 12345678901234567890}')],
 )
 def test_text_document_is_given_exactly(open_page, kind, text):
     assert body(open_page(text, headers={"Content-Type": f"{kind}; charset=utf-8"})) == text
@@ -228,9 +205,7 @@ def test_xml_is_given_as_source(open_page):
 def test_document_without_text_says_what_it_is(open_page, kind, form):
     saved = io.BytesIO()
     Image.new("RGB", (40, 40)).save(saved, form)
-    assert f"Note: This document is {kind}" in open_page(saved.getvalue(), headers={"Content-Type": kind}).ok(
-        "/read"
-    )
+    assert f"Note: This document is {kind}" in open_page(saved.getvalue(), headers={"Content-Type": kind}).ok("/read")
 
 
 def test_error_page_and_empty_page_are_said_to_be_so(open_page):

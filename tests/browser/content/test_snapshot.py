@@ -107,10 +107,7 @@ def test_page_text_cannot_forge_a_line(open_page):
         <p>a&#x2028;{forged}</p><p>&#x200e;{forged}</p><textarea>a\n{forged}&#x2028;{forged}</textarea>
         <a href=/ aria-label='a"\n{forged}'>x</a><p>[Cut at 5. Continue with offset=9]</p>""")
     lines = tab.ok("/snapshot").splitlines()
-    assert [line.split()[1] for line in lines if re.match(r"[\s\u200e]*(e\d|\[)", line)] == [
-        "textbox",
-        "link",
-    ]
+    assert [line.split()[1] for line in lines if re.match(r"[\s\u200e]*(e\d|\[)", line)] == ["textbox", "link"]
 
 
 def test_controls_view_keeps_alerts_and_what_tells_twins_apart(open_page):
@@ -197,9 +194,7 @@ def test_a_5000_row_table_is_cut_at_the_viewport_and_the_rest_is_reachable(open_
 
 def test_strict_pages_work_and_keep_no_trace(open_page):
     policy = "sandbox; default-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
-    fields = "".join(
-        f"<input type=hidden name={name}>" for name in ("firstChild", "nextSibling", "getAttribute")
-    )
+    fields = "".join(f"<input type=hidden name={name}>" for name in ("firstChild", "nextSibling", "getAttribute"))
     page = f"<form>{fields}<button>Go</button></form><img name=documentElement><img name=title><p>After</p>"
     tab = open_page(page, headers={"Content-Security-Policy": policy})
     state = "[Object.keys(window), document.querySelector('html').outerHTML]"
@@ -225,12 +220,7 @@ def test_an_action_reports_what_changed(open_page):
         <button onclick="list.append(list.firstChild)">Sort</button>
         <button onclick="note.remove()">Drop</button>""")
     assert changed_by(tab, "text=Nothing") == []
-    assert changed_by(tab, "text=Open") == [
-        'e clickable "Item"',
-        "e frame",
-        'e button "Inner"',
-        "[end of frame]",
-    ]
+    assert changed_by(tab, "text=Open") == ['e clickable "Item"', "e frame", 'e button "Inner"', "[end of frame]"]
     assert changed_by(tab, "text=Inner") == ["Done"]
     assert changed_by(tab, "text=Sort") == ["a", "b"]
     assert changed_by(tab, "text=Drop") == ["gone: Note"]

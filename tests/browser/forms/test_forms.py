@@ -16,13 +16,7 @@ def test_every_kind_of_field(open_page):
     fields |= {"[name=secret]": "hunter2", "[name=size]": "Large", "#many": ["c", "a"], "label=Agree": True}
     reply = tab.request("/fill", fields | {"#r2": True, "textarea": "one\r\n\ntwo "}, submit=1)
     assert reply.json["filled"] == 10 and "hunter2" not in reply.text
-    expected = {
-        "name": "张三 👩‍👩‍👧",
-        "count": "42",
-        "day": "2027-01-31",
-        "level": "3",
-        "note": "one\n\ntwo ",
-    }
+    expected = {"name": "张三 👩‍👩‍👧", "count": "42", "day": "2027-01-31", "level": "3", "note": "one\n\ntwo "}
     assert tab.eval("submits") == [expected | {"size": "l", "ok": "on", "r": "2", "secret": "hunter2"}]
     assert tab.eval("[...many.selectedOptions].map(o => o.value)") == ["a", "c"]
     tab.ok("/fill", {"label=Name": "", "[name=size]": "s", "label=Agree": False}, submit=1)
@@ -111,8 +105,7 @@ def test_the_file_arrives(open_page, site, tmp_path, kind, framed):
     html = f"<iframe src={site.page(html, host='b.test')}></iframe>" if framed else html
     tab = open_page(f"<script>onmessage = e => window.text = e.data</script>{html}")
     assert (
-        tab.ok("/setFiles", {"selector": "#u", "files": [str(file)]}).items()
-        >= {"success": True, "files": 1}.items()
+        tab.ok("/setFiles", {"selector": "#u", "files": [str(file)]}).items() >= {"success": True, "files": 1}.items()
     )
     tab.ok("/wait", {"js": "window.text == 'contents'"}, timeout=5000)
 
@@ -170,9 +163,7 @@ def test_the_page_learns_of_the_last_field_once(open_page, attributes):
 
 
 def test_suggestions_stay_open(open_page):
-    tab = open_page(
-        "<input id=f oninput='s.hidden = false' onblur='s.hidden = true'><p id=s hidden>Paris</p>"
-    )
+    tab = open_page("<input id=f oninput='s.hidden = false' onblur='s.hidden = true'><p id=s hidden>Paris</p>")
     assert "Paris" in tab.ok("/fill", {"#f": "Par"})["changed"]
 
 

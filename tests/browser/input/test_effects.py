@@ -32,18 +32,13 @@ def test_navigations(open_page, site):
     assert reply["navigated"] == {"url": slow, "status": 200} and "Slow page" in reply["changed"]
     assert open_page(html).ok("/clickAt", "text=route")["navigated"] == {"url": site.url("/routed")}
     reply = open_page(html).ok("/clickAt", "text=dead")
-    assert (
-        reply["navigated"] == {"url": dead, "errorText": "net::ERR_CONNECTION_REFUSED"}
-        and "changed" not in reply
-    )
+    assert reply["navigated"] == {"url": dead, "errorText": "net::ERR_CONNECTION_REFUSED"} and "changed" not in reply
     reply = open_page(html).ok("/clickAt", "text=stuck", timeout=2000)
     assert reply["clicked"] and reply["navigating"] and "navigated" not in reply
 
 
 def test_a_restless_page_does_not_hold_the_reply(open_page):
-    tab = open_page(
-        "<p id=p></p><button>x</button><script>setInterval(() => p.textContent = Date.now(), 5)</script>"
-    )
+    tab = open_page("<p id=p></p><button>x</button><script>setInterval(() => p.textContent = Date.now(), 5)</script>")
     assert tab.ok("/clickAt", "button", timeout=10_000)["changed"].isdigit()
 
 
@@ -52,11 +47,7 @@ def test_download(open_page, site, chromium, target):
     url = site.page("a,b", headers={"Content-Disposition": f"attachment; filename={target}.csv"})
     tab, other = open_page(f"<a href={url} target={target}>Export</a>"), open_page("<p>")
     reply = tab.ok("/clickAt", "text=Export")
-    assert (
-        reply["download"]["filename"] == f"{target}.csv"
-        and "navigated" not in reply
-        and "newTab" not in reply
-    )
+    assert reply["download"]["filename"] == f"{target}.csv" and "navigated" not in reply and "newTab" not in reply
     (download,) = tab.ok("/downloads", done=1)["downloads"]
     assert download["state"] == "completed" and Path(download["path"]).parent == chromium.downloads
     assert Path(download["path"]).read_text() == "a,b"
@@ -67,9 +58,7 @@ def test_logs_and_requests(api, site):
     data = site.page('{"n": "中"}', headers={"Content-Type": "application/json", "Set-Cookie": "id=SECRET"})
     script = f"console.warn('hi', {{a: 1}}); fetch('{data}', {{headers: {{Authorization: 'SECRET'}}}}).then(r => r.text()).then(() => nope())"
     tab = api.open(site.page(f"<script>{script}</script>"), record=1)
-    eventually(
-        lambda: {"level": "error", "text": "ReferenceError: nope is not defined"} in tab.ok("/logs")["logs"]
-    )
+    eventually(lambda: {"level": "error", "text": "ReferenceError: nope is not defined"} in tab.ok("/logs")["logs"])
     assert {"level": "warning", "text": "hi {a: 1}"} in tab.ok("/logs")["logs"]
     (entry,) = [each for each in tab.ok("/requests")["requests"] if each["url"] == data]
     detail = tab.request("/requests", id=entry["id"])
@@ -96,10 +85,7 @@ def test_batch_runs_on_the_tab_of_a_new_step(api, site):
 def test_a_run_of_actions_reports_its_changes_once(open_page):
     tab = open_page("""<input><p id=out></p><button id=a onclick="out.textContent = 'Refused'">a</button>
         <button id=b onclick="setTimeout(() => out.textContent = 'Saved', 150)">b</button>""")
-    fill, a, b = (
-        {"op": "fill", "fields": {"input": "x"}},
-        *({"op": "clickAt", "locator": f"#{n}"} for n in "ab"),
-    )
+    fill, a, b = ({"op": "fill", "fields": {"input": "x"}}, *({"op": "clickAt", "locator": f"#{n}"} for n in "ab"))
     first, last = tab.ok("/batch", [fill, b])["results"]
     assert first == {"filled": 1} and 'value="x"' in last["changed"] and "Saved" in last["changed"]
     assert tab.fails("not_found", "/batch", [a, {"op": "clickAt", "locator": "#no"}])["changed"] == "Refused"
@@ -109,9 +95,7 @@ def test_a_run_of_actions_reports_its_changes_once(open_page):
 
 def test_answering_a_dialog_says_what_followed(open_page, site):
     url = site.page("<h1>Deleted</h1>")
-    tab = open_page(
-        f"""<button onclick="confirm('Sure?') ? location = '{url}' : this.after('Kept')">x</button>"""
-    )
+    tab = open_page(f"""<button onclick="confirm('Sure?') ? location = '{url}' : this.after('Kept')">x</button>""")
     tab.ok("/clickAt", "button")
     assert tab.ok("/dialog", "", accept=0) == {"ok": True, "changed": "Kept"}
     tab.ok("/clickAt", "button")
@@ -145,8 +129,6 @@ def test_a_password_sent_by_get_is_masked_in_the_address(open_page):
         "<title>Log in</title><form><input type=password name=password><input name=bypass value=1><button>Go"
     )
     tab.ok("/requests")
-    assert tab.ok("/fill", {"input": "hunter2"}, submit=1)["navigated"]["url"].endswith(
-        "?password=***&bypass=1"
-    )
+    assert tab.ok("/fill", {"input": "hunter2"}, submit=1)["navigated"]["url"].endswith("?password=***&bypass=1")
     for path in ("/info", "/snapshot", "/read", "/ready", "/requests"):
         assert "hunter2" not in tab.request(path).text, path

@@ -8,9 +8,7 @@ SPOT = "<body style='margin:0'><script>onclick = e => window.at = [e.clientX, e.
 
 def test_link_far_down_with_smooth_scrolling(open_page, site):
     url = site.page("<h1>Arrived</h1>")
-    tab = open_page(
-        f"<style>html{{scroll-behavior:smooth}}</style><p style='height:3000px'></p><a href={url}>Far</a>"
-    )
+    tab = open_page(f"<style>html{{scroll-behavior:smooth}}</style><p style='height:3000px'></p><a href={url}>Far</a>")
     reply = tab.ok("/clickAt", "text=Far")
     assert (reply["tag"], reply["text"], reply["navigated"]) == ("A", "Far", {"url": url, "status": 200})
     assert "Arrived" in reply["changed"]
@@ -19,16 +17,8 @@ def test_link_far_down_with_smooth_scrolling(open_page, site):
 @pytest.mark.parametrize(
     ("html", "code", "why"),
     [
-        (
-            "<button id=b>x</button><div id=banner style='position:fixed;inset:0'><p>Cookies",
-            "covered",
-            "div#banner",
-        ),
-        (
-            "<div id=b onclick=0>x</div><div id=glass style='position:absolute;inset:0'></div>",
-            "covered",
-            "div#glass",
-        ),
+        ("<button id=b>x</button><div id=banner style='position:fixed;inset:0'><p>Cookies", "covered", "div#banner"),
+        ("<div id=b onclick=0>x</div><div id=glass style='position:absolute;inset:0'></div>", "covered", "div#glass"),
         (
             "<button id=b style='width:0;height:0;padding:0;border:0;overflow:hidden'>x</button>",
             "not_actionable",
@@ -37,11 +27,7 @@ def test_link_far_down_with_smooth_scrolling(open_page, site):
         ("<button id=b hidden>x</button>", "not_actionable", "hidden"),
         ("<fieldset disabled><button><b id=b>x</b></button></fieldset>", "not_actionable", "disabled"),
         ("<a id=b href=# style='pointer-events:none'>x</a>", "not_actionable", "pointer-events"),
-        (
-            "<button id=b style='position:fixed;left:-500px'>x</button>",
-            "not_actionable",
-            "outside the viewport",
-        ),
+        ("<button id=b style='position:fixed;left:-500px'>x</button>", "not_actionable", "outside the viewport"),
         ("<p>", "not_found", "#b"),
     ],
 )
@@ -70,9 +56,7 @@ def test_waits_for_an_element_that_a_script_is_moving(open_page):
         """<button id=b style="position:absolute;left:0;width:500px" onclick="window.left = this.offsetLeft">x</button>"""
     )
     tab.ok("/hover", "#b")
-    tab.eval(
-        "(function step(n) { b.style.left = n + 'px'; n < 30 && requestAnimationFrame(() => step(n + 1)) })(1)"
-    )
+    tab.eval("(function step(n) { b.style.left = n + 'px'; n < 30 && requestAnimationFrame(() => step(n + 1)) })(1)")
     tab.ok("/clickAt", "#b", changes=0)
     assert tab.eval("left") == 30
 
@@ -128,9 +112,7 @@ def test_hover_reveals_a_menu(open_page):
     ],
 )
 def test_point_descends_into_a_frame(api, open_page, site, host, style, point, expected):
-    inner = site.page(
-        SPOT + "<script>addEventListener('click', () => parent.postMessage(at, '*'))</script>", host=host
-    )
+    inner = site.page(SPOT + "<script>addEventListener('click', () => parent.postMessage(at, '*'))</script>", host=host)
     tab = open_page(f"""<script>onmessage = e => window.inner = e.data</script><iframe src={inner}
         style="position:absolute;left:100px;top:100px;border:0;{style}"></iframe>""")
     tab.ok("/wait", {"js": "document.readyState == 'complete'"})
@@ -141,9 +123,7 @@ def test_point_descends_into_a_frame(api, open_page, site, host, style, point, e
 
 
 def test_point_through_five_frames_and_on_a_border(open_page, site):
-    url = site.page(
-        SPOT + "<script>addEventListener('click', () => top.postMessage(at, '*'))</script><b>deep</b>"
-    )
+    url = site.page(SPOT + "<script>addEventListener('click', () => top.postMessage(at, '*'))</script><b>deep</b>")
     for level, host in enumerate(["c.test", "c.test", "b.test", "a.test", "a.test"]):
         style = f"border:10px solid;width:{200 + 30 * level}px;height:{200 + 30 * level}px"
         url = site.page(f"{SPOT}<iframe style='{style}' src={url}></iframe>", host=host)

@@ -38,10 +38,7 @@ CASES = [
     ("<label><input id=yes type=checkbox> I agree</label>", "text=I agree"),
     ("<span id=l>Email</span><input id=yes aria-labelledby=l>", "text=Email"),
     ("<button id=yes>保存 😀</button>", "text=保存"),
-    (
-        "<h1>Email</h1><label for=yes>Email:</label><input id=yes><input aria-label='Email again'>",
-        "label=Email",
-    ),
+    ("<h1>Email</h1><label for=yes>Email:</label><input id=yes><input aria-label='Email again'>", "label=Email"),
     ("<input id=yes placeholder='Search products'>", "label=search"),
     ("<label>Size <select id=yes><option>Large</select></label>", "label=Size"),
     ("<label for=yes>Terms</label><input id=yes type=checkbox hidden>", "label=Terms"),
@@ -52,10 +49,7 @@ CASES = [
     ("<input id=yes type=file hidden>", "input[type=file]"),
     ("<x-a><template shadowrootmode=open><button id=yes>In</button></template></x-a>", "button"),
     ("<i>a</i><x-a><template shadowrootmode=open><i id=yes>In</i></template></x-a>", "body x-a i, q"),
-    (
-        "<x-a><template shadowrootmode=open><button id=yes><slot></slot></button></template>In</x-a>",
-        "text=In",
-    ),
+    ("<x-a><template shadowrootmode=open><button id=yes><slot></slot></button></template>In</x-a>", "text=In"),
     ("<form><input name=parentNode><input name=localName><button id=yes>Go</button></form>", "text=Go"),
 ]
 
@@ -115,9 +109,7 @@ def test_a_ref_names_one_element_for_life(open_page, site):
 
 
 def test_a_hung_frame_holds_nothing_up(open_page, site):
-    stuck = site.page(
-        "<button>Inner</button><script>onmessage = () => { for (;;); }</script>", host="hung.test"
-    )
+    stuck = site.page("<button>Inner</button><script>onmessage = () => { for (;;); }</script>", host="hung.test")
     tab = open_page("")
     tab.ok("/navigate", site.page(f"{RECORDER}<button id=outer>Outer</button><iframe src={stuck}></iframe>"))
     inner = ref_of(tab.ok("/snapshot"), 'button "Inner"')
@@ -141,10 +133,7 @@ MODAL = "<div aria-modal=true style='position:fixed;inset:0'>"
         ("<p id=yes>$19<sup>99</sup>", "text=$19^99"),
         (f"<button>Delete</button>{MODAL}<button id=yes>Delete</button></div>", "text=Delete"),
         (f"{MODAL}<input aria-label=Name></div>{MODAL}<input id=yes aria-label=Name></div>", "label=Name"),
-        (
-            "<div style='position:fixed;left:100%'><button>Pay</button></div><button id=yes>Pay</button>",
-            "text=Pay",
-        ),
+        ("<div style='position:fixed;left:100%'><button>Pay</button></div><button id=yes>Pay</button>", "text=Pay"),
         (
             "<map name=m><area id=yes coords=0,0,50,50 href=#n alt=North></map><img usemap=#m width=99 height=99 "
             "src=\"data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>\">",

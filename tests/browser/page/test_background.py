@@ -42,9 +42,7 @@ def test_first_click_lands_on_a_page_with_nothing_to_paint(open_page):
 
 
 def test_a_page_that_polls_only_while_visible_keeps_polling(open_page):
-    tab = open_page(
-        "<script>n = 0; setInterval(() => document.hidden || !document.hasFocus() || n++, 20)</script>"
-    )
+    tab = open_page("<script>n = 0; setInterval(() => document.hidden || !document.hasFocus() || n++, 20)</script>")
     tab.ok("/wait", {"js": "n > 40"}, timeout=10_000)
 
 
@@ -86,16 +84,12 @@ def test_an_idle_tab_stops_painting(open_page):
     tab = open_page("""<p id=p></p><script>frames_ = 0;
         (function draw() { p.textContent = frames_++; requestAnimationFrame(draw) })()</script>""")
     tab.ok("/screenshot")
-    in_one_second = (
-        "const before = frames_; await new Promise(done => setTimeout(done, 1000)); frames_ - before"
-    )
+    in_one_second = "const before = frames_; await new Promise(done => setTimeout(done, 1000)); frames_ - before"
     eventually(lambda: tab.eval(in_one_second) < 6)
 
 
 def test_the_person_types_undisturbed(open_page, person, persons_tab, screen):
-    person.evaluate(
-        persons_tab[1], "{ const t = document.querySelector('textarea'); t.value = ''; t.focus() }"
-    )
+    person.evaluate(persons_tab[1], "{ const t = document.querySelector('textarea'); t.value = ''; t.focus() }")
     screen.xdotool("mousemove", "400", "600", "click", "1")
     person.evaluate(persons_tab[1], "document.querySelector('textarea').focus()")
     tab = open_page("<input><select><option>a<option>b</select><p>menu</p><input type=file>")
@@ -135,6 +129,7 @@ def test_the_persons_own_new_tab_is_not_claimed(api, site, person, persons_tab, 
     person.close_tab(theirs)
 
 
+@pytest.mark.long
 def test_attaching_to_a_loading_popup_never_crashes_its_opener(api, site):
     url = site.page(f"<button onclick=\"window.open('{site.page('<p>Popup', host='b.test')}')\">go</button>")
     for _ in range(15):

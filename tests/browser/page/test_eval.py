@@ -22,16 +22,7 @@ VALUES = {
     "new Map([[1, 2]])": [[1, 2]],
     "new RangeError('far')": {"name": "RangeError", "message": "far"},
     "[undefined, /a/g, new Uint8Array([7]), 1n]": [None, "/a/g", [7], "1"],
-    "new DOMRect(1, 2, 3, 4)": {
-        "x": 1,
-        "y": 2,
-        "width": 3,
-        "height": 4,
-        "top": 2,
-        "right": 4,
-        "bottom": 6,
-        "left": 1,
-    },
+    "new DOMRect(1, 2, 3, 4)": {"x": 1, "y": 2, "width": 3, "height": 4, "top": 2, "right": 4, "bottom": 6, "left": 1},
     "const shared = [1]; [shared, shared]": [[1], [1]],
     "JSON.parse('{\"__proto__\": 1}')": {"__proto__": 1},
     "'x' // a comment": "x",
@@ -55,9 +46,7 @@ ERRORS = {
 )
 def test_values_and_errors(open_page, policy):
     tab = open_page("<p>", headers={"Content-Security-Policy": policy})
-    assert {source: tab.ok("/eval", source) for source in VALUES} == {
-        s: {"value": v} for s, v in VALUES.items()
-    }
+    assert {source: tab.ok("/eval", source) for source in VALUES} == {s: {"value": v} for s, v in VALUES.items()}
     for source in ("undefined", "let quiet = 1", "Promise.resolve()"):
         assert tab.ok("/eval", source) == {}
     for source, message in ERRORS.items():
@@ -112,9 +101,7 @@ def test_ten_agents_see_only_their_own_answers(api, site):
 
 def test_frames(api, site, open_page):
     deep = site.page("<title>deep</title>", host="c.test")
-    cross = site.page(
-        f"<title>cross</title><script>var mine = 1</script><iframe src={deep}></iframe>", host="b.test"
-    )
+    cross = site.page(f"<title>cross</title><script>var mine = 1</script><iframe src={deep}></iframe>", host="b.test")
     tab = open_page(f"""<iframe id=one name=first src="{cross}"></iframe><iframe srcdoc="<title>same</title>"></iframe>
         <div id=host></div><script>
         host.attachShadow({{mode: "open"}}).innerHTML = "<iframe></iframe>";
@@ -129,9 +116,7 @@ def test_frames(api, site, open_page):
 
     assert api.ok("/eval", "mine", target=first["frameId"]) == {"value": 1}
     (inner,) = api.ok("/frames", target=first["frameId"])
-    assert (
-        api.ok("/eval", "document.title", target=first["frameId"], frame=inner["frameId"])["value"] == "deep"
-    )
+    assert api.ok("/eval", "document.title", target=first["frameId"], frame=inner["frameId"])["value"] == "deep"
     tab.fails("bad_request", "/eval", "1", frame=inner["frameId"])
     api.fails("bad_request", "/close", target=first["frameId"])
 

@@ -48,13 +48,7 @@ def test_network_failure_and_http_errors(api, site):
 def test_navigate_reply(open_page, site):
     tab, url = open_page("<p>"), site.page("<p>two")
     reply = tab.ok("/navigate", site.page("", 302, {"Location": url}))
-    assert reply == {
-        "frameId": tab.id,
-        "loaderId": reply["loaderId"],
-        "url": url,
-        "status": 200,
-        "ready": "complete",
-    }
+    assert reply == {"frameId": tab.id, "loaderId": reply["loaderId"], "url": url, "status": 200, "ready": "complete"}
     assert tab.ok("/navigate", url + "#part")["url"] == url + "#part"
 
 
@@ -75,18 +69,14 @@ def test_no_content_and_attachment_leave_the_page(open_page, site):
     url = tab.ok("/info")["url"]
     reply = tab.ok("/navigate", site.page("", 204))
     assert (reply["status"], reply["navigated"], reply["url"]) == (204, False, url)
-    reply = tab.ok(
-        "/navigate", site.page("a,b", headers={"Content-Disposition": "attachment; filename=t.csv"})
-    )
+    reply = tab.ok("/navigate", site.page("a,b", headers={"Content-Disposition": "attachment; filename=t.csv"}))
     assert (reply["download"]["filename"], reply["url"]) == ("t.csv", url)
     assert tab.eval("1") == 1
 
 
 def test_history_with_the_cache(open_page, site):
     inner = site.page("<button onclick='this.textContent=1'>in</button>", host="b.test")
-    tab = open_page(
-        f"<script>onpageshow = e => window.cached = e.persisted</script><iframe src={inner}></iframe>"
-    )
+    tab = open_page(f"<script>onpageshow = e => window.cached = e.persisted</script><iframe src={inner}></iframe>")
     first, second = tab.ok("/info")["url"], site.page("<p>two")
     tab.ok("/wait", {"text": "in"})
     tab.ok("/navigate", second)
@@ -108,10 +98,7 @@ def test_wait_levels_report_the_true_state(open_page, site, stall):
 
     tab, url = open_page("<p>"), site.route(lambda visit: (200, {}, endless(visit)))
     assert tab.ok("/navigate", url, wait="commit")["ready"] == "loading"
-    assert (
-        tab.ok("/navigate", site.page(f"<iframe src={url}></iframe>"), wait="interactive")["ready"]
-        == "interactive"
-    )
+    assert tab.ok("/navigate", site.page(f"<iframe src={url}></iframe>"), wait="interactive")["ready"] == "interactive"
     assert tab.ok("/navigate", url + "?again")["ready"] == "loading"
 
 

@@ -25,9 +25,7 @@ def test_the_facade_names_every_export_and_nothing_else():
 def test_each_function_loads_from_its_own_chunks_and_takes_what_the_facade_passes(open_page):
     tab = open_page("<p>")
     for name, declared in DECLARED.items():
-        install = function_declaration(CHUNKS_BY_FUNCTION[name]).replace(
-            "this.watchForChange();", "return this;"
-        )
+        install = function_declaration(CHUNKS_BY_FUNCTION[name]).replace("this.watchForChange();", "return this;")
         source = tab.eval(f"String(({install}).call({{}}).{name})")
         taken = re.findall(r"[^,]+", re.match(r"(?:[^(=]*\()?(.*?)(?:\)|=>)", source)[1])
         _, where, *passed = inspect.signature(declared).parameters.values()
@@ -35,9 +33,7 @@ def test_each_function_loads_from_its_own_chunks_and_takes_what_the_facade_passe
 
 
 def bundle(folder, *flags):
-    return subprocess.run(
-        ["node", ROOT / "scripts" / "bundle.js", *flags, folder], capture_output=True, text=True
-    )
+    return subprocess.run(["node", ROOT / "scripts" / "bundle.js", *flags, folder], capture_output=True, text=True)
 
 
 def test_text_that_looks_like_a_comment_survives_and_a_stale_bundle_is_noticed(tmp_path):

@@ -33,9 +33,7 @@ class Page:
     def _answer(self, command):
         self.script_calls += command["method"] == "Runtime.callFunctionOn"
         value = {"objectId": "scripts", "value": {"timers": 0, "revealing": False}}
-        self._socket.receive(
-            sessionId="s", id=command["id"], result={"executionContextId": CONTEXT, "result": value}
-        )
+        self._socket.receive(sessionId="s", id=command["id"], result={"executionContextId": CONTEXT, "result": value})
 
     def emit(self, method, **params):
         self._socket.receive(sessionId="s", method=method, params=params)

@@ -32,15 +32,7 @@ def test_bare_hosts(typed, url):
 
 def test_own_ports_are_refused_on_every_loopback_name():
     policy = AddressPolicy(frozenset({3456}))
-    for host in (
-        "localhost",
-        "LOCALHOST.",
-        "a.localhost",
-        "127.9.9.9",
-        "[::1]",
-        "[::ffff:7f00:1]",
-        "0.0.0.0",
-    ):
+    for host in ("localhost", "LOCALHOST.", "a.localhost", "127.9.9.9", "[::1]", "[::ffff:7f00:1]", "0.0.0.0"):
         assert policy.refusal(f"http://{host}:3456/") and policy.refusal(f"blob:http://u@{host}:3456/id")
         assert not policy.refusal(f"http://{host}:3457/")
     assert not policy.refusal("https://example.com:3456/")

@@ -31,16 +31,12 @@ def test_only_an_agents_tab_that_the_person_has_not_seen_is_disposable():
         first = next((each for each in events if each in (TabEvent.SEEN, TabEvent.DISCARDED)), None)
         assert tab.ownership.managed == (opened_by is Owner.AGENT)
         assert tab.ownership.disposable == (opened_by is Owner.AGENT and first is not TabEvent.SEEN)
-        assert (tab.ownership.owner is Owner.CLOSING) == (
-            opened_by is Owner.AGENT and first is TabEvent.DISCARDED
-        )
+        assert (tab.ownership.owner is Owner.CLOSING) == (opened_by is Owner.AGENT and first is TabEvent.DISCARDED)
 
 
 def test_agents_are_locked_out_exactly_while_the_person_has_taken_a_requested_handoff():
     for _, events, tab in histories():
-        current = list(
-            itertools.takewhile(lambda each: each is not TabEvent.HANDOFF_ENDED, reversed(events))
-        )[::-1]
+        current = list(itertools.takewhile(lambda each: each is not TabEvent.HANDOFF_ENDED, reversed(events)))[::-1]
         requested = TabEvent.HANDOFF_REQUESTED in current
         taken = requested and TabEvent.HANDOFF_TAKEN in current[current.index(TabEvent.HANDOFF_REQUESTED) :]
         assert tab.ownership.may_use == (not taken)
@@ -58,13 +54,9 @@ def test_popups_are_lent_and_given_back_with_their_opener():
 def test_a_popup_is_disposable_only_if_an_agent_caused_it_in_an_agents_tab(state):
     for during_action in (False, True):
         popup = state.of_popup(during_action)
-        by_agent = state.loan is not Loan.LENT and (
-            during_action or state.owner in (Owner.AGENT, Owner.CLOSING)
-        )
+        by_agent = state.loan is not Loan.LENT and (during_action or state.owner in (Owner.AGENT, Owner.CLOSING))
         assert bool(popup and popup.disposable) == (by_agent and state.owner is not Owner.PERSON)
-        assert (popup is None) == (
-            state.owner is Owner.PERSON and state.loan is not Loan.LENT and not during_action
-        )
+        assert (popup is None) == (state.owner is Owner.PERSON and state.loan is not Loan.LENT and not during_action)
 
 
 def test_a_tab_is_watched_whenever_bringing_it_to_the_front_would_change_it():

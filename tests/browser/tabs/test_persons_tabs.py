@@ -43,15 +43,10 @@ def test_a_time_out_spares_another_callers_script(open_page):
 
 
 def test_a_tab_that_has_shown_a_prerendered_page(api, theirs, site, person, persons_tab):
-    url = site.page(
-        "<h1>Next</h1><script>early = document.prerendering; fetch('/ran')</script>", host="localhost"
-    )
+    url = site.page("<h1>Next</h1><script>early = document.prerendering; fetch('/ran')</script>", host="localhost")
     rules = f"""<script type=speculationrules>{{"prerender": [{{"urls": ["{url}"]}}]}}</script>"""
     leave = f"<script>fetch('/prerendered').then(() => location = '{url}')</script>"
-    site.route(
-        lambda _: (200, {}, str(eventually(lambda: any(v.path == "/ran" for v in site.visits)))),
-        "/prerendered",
-    )
+    site.route(lambda _: (200, {}, str(eventually(lambda: any(v.path == "/ran" for v in site.visits)))), "/prerendered")
     site.page("", path="/ran")
     tab = Tab(api, person.open(site.page(rules + leave, host="localhost")))
     eventually(lambda: person.front_urls() == [url])
@@ -68,9 +63,7 @@ def test_beforeunload_gives_the_front_back(theirs, site, person, persons_tab):
     eventually(lambda: person.front_urls() == [persons_tab[0]])
 
 
-def test_a_tab_that_the_person_opens_from_an_agents_tab_stays(
-    tmp_path, chromium, site, person, screen, theirs
-):
+def test_a_tab_that_the_person_opens_from_an_agents_tab_stays(tmp_path, chromium, site, person, screen, theirs):
     url = site.page("<p>Theirs")
     with Daemon(tmp_path, chromium) as daemon:
         daemon.open(site.page(f"<a href={url} style='position:fixed;inset:0'>link</a>")).ok("/activate")

@@ -14,11 +14,7 @@ UNSAVED = "<button>x</button><script>addEventListener('beforeunload', e => e.pre
 def test_targets_and_owners(api, site, persons_tab):
     mine, other = api.open(site.page("<title>A</title>"), agent="ann"), api.open(agent="bot")
     listed = {each["targetId"]: each for each in api.ok("/targets")}
-    assert (listed[mine.id]["managed"], listed[mine.id]["agent"], listed[mine.id]["type"]) == (
-        True,
-        "ann",
-        "page",
-    )
+    assert (listed[mine.id]["managed"], listed[mine.id]["agent"], listed[mine.id]["type"]) == (True, "ann", "page")
     assert listed[persons_tab[1]]["managed"] is False
     assert [each["targetId"] for each in api.ok("/targets", agent="ann")] == [mine.id]
     mine.fails("tab_owned", "/eval", "1", agent="bot")
