@@ -53,7 +53,7 @@ class Rig(contextlib.ExitStack):
     def new_browser(self) -> Chromium:
         """On a screen of its own, so that no contender's window covers another's."""
         screen = None if self.headless else self.enter_context(Screen())
-        return self.enter_context(Chromium(self.folder(), screen))
+        return self.enter_context(Chromium(self.folder(), screen, lean=False))
 
     def new_daemon(self, **settings: str) -> Daemon:
         """Connected to `browser`, whose first tab stays in front of all that the daemon opens."""

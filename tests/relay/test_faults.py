@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cdp_proxy.relay.client.dialer import backoff
+from cdp_proxy.timeouts import FETCH_CLOSE_TIMEOUT
 from tests.support.cable import Cable
 from tests.support.relay import Relay, dialling_daemon, machine_key, paired_daemon
 from tests.support.site import Site
@@ -56,7 +57,8 @@ def require_unknown(call):
 def require_back_and_run_once(daemon, tab):
     eventually(lambda: daemon.remote.request("/health").status == 200, 2 * TIMEOUT)
     assert tab.eval("window.runs") == 1
-    assert daemon.ok("/health")["activeRequests"] == 0
+    # An abandoned fetch is active until its tab has closed. No call that was still running would end so soon.
+    eventually(lambda: daemon.ok("/health")["activeRequests"] == 0, 2 * FETCH_CLOSE_TIMEOUT)
 
 
 def relay_detail(daemon):

@@ -150,7 +150,7 @@ class Soak:
     def run(self, seconds):
         with contextlib.ExitStack() as stack:
             self.site = stack.enter_context(Site())
-            self.chromium = stack.enter_context(Chromium(self.folder / "browser", self.screen))
+            self.chromium = stack.enter_context(Chromium(self.folder / "browser", self.screen, lean=False))
             self.cable = stack.enter_context(Cable(self.chromium.port))
             settings = {"WEB_ACCESS_CDP_PORT": self.cable.port, "CENSUS_FILE": self.folder / "census.json"}
             settings["PYTHONPATH"] = Path(__file__).parents[2]
