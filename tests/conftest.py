@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import subprocess
 
@@ -9,14 +10,20 @@ from tests.support.chromium import Chromium, Person, Screen
 from tests.support.commands import Terminal
 from tests.support.daemon import Daemon, Tab, isolated_env
 from tests.support.fake_socket import FakeSocket
+from tests.support.processes import fork_from_now_on
 from tests.support.site import Site
 from tests.support.waiting import eventually
+
+
+def pytest_configure():
+    fork_from_now_on()
 
 
 @pytest.fixture(autouse=True)
 def keep_pure_tests_pure(request, monkeypatch):
     if request.node.get_closest_marker("pure"):
-        monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("A pure test starts no process."))
+        for module, name in ((subprocess, "Popen"), (multiprocessing.process.BaseProcess, "start")):
+            monkeypatch.setattr(module, name, lambda *_, **__: pytest.fail("A pure test starts no process."))
 
 
 @pytest.fixture(scope="session")

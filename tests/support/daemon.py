@@ -4,12 +4,11 @@ import http.client
 import json
 import os
 import socket
-import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
+from tests.support.processes import start_module
 from tests.support.waiting import TIMEOUT, eventually
 
 
@@ -126,7 +125,7 @@ class Daemon(Client):
             settings["WEB_ACCESS_BROWSER"] = chromium.data_dir
         self.home = Path(home)
         self.env = isolated_env(home, CDP_PROXY_PORT=self.port, **settings)
-        self.process = subprocess.Popen([sys.executable, "-P", "-m", module, *arguments], env=self.env)
+        self.process = start_module(module, arguments, self.env)
         eventually(self._answers)
 
     def _answers(self):

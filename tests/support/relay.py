@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import multiprocessing
 import secrets
 import subprocess
 import sys
 from pathlib import Path
 
 from tests.support.daemon import Client, Daemon, free_port, isolated_env, stop
+from tests.support.processes import start_module
 from tests.support.waiting import eventually
 
 ADMIN_KEY = "admin-key-of-the-tests"
@@ -28,10 +30,12 @@ class Relay(Client):
 
     def start(self):
         """Also after `kill`, on the same port and with the same keys."""
-        command = [sys.executable, "-P", "-m", "cdp_proxy.relay.server", "--port", str(self.port), *self.arguments]
-        self.process = subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, text=True)
+        reader, writer = multiprocessing.Pipe(duplex=False)
+        with writer:
+            arguments = ["--port", str(self.port), *self.arguments]
+            self.process = start_module("cdp_proxy.relay.server", arguments, self.env, writer)
         self.output = ""
-        with self.process.stdout as lines:
+        with reader, open(reader.fileno(), closefd=False) as lines:
             while "is listening" not in self.output:
                 line = lines.readline()
                 assert line, "the relay exited"
