@@ -106,6 +106,10 @@ class TabOwned(ProxyError):
     usual_next = "Open a tab of your own with POST /new."
 
 
+class WrongProfile(ProxyError):
+    code, status = "wrong_profile", 409
+
+
 class FileExists(ProxyError):
     code, status = "file_exists", 409
     usual_next = "Choose another path, or add overwrite=1."

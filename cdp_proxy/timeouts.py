@@ -13,6 +13,7 @@ RUNAWAY_SCRIPT_TIMEOUT = 1.0  # likewise, after an evaluation was abandoned
 # Tabs and frames
 PROFILE_TIMEOUT = 10.0  # chrome://version is slow in a browser that has just started
 FIRST_ANSWER_TIMEOUT = 5.0  # a tab that was stuck before we attached never answers
+WATCH_LAPSE_TIMEOUT = 2.0  # with no look at the front tab for this long, the person may have used one unseen
 FRAME_PING_TIMEOUT = 1.0  # a trivial call tells a hung frame from a large one
 HUNG_FRAME_PING_TIMEOUT = 0.1  # a frame that was hung last time should not slow every call
 FRAME_CALL_TIMEOUT = 10.0  # a frame that answered the ping may still be very large

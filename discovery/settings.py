@@ -22,6 +22,7 @@ class BrowserSetting(NamedTuple):
 
 
 class Settings(NamedTuple):  # not a dataclass: importing that module would slow check-deps by a third
+    profile: str = ""
     port: int = 3456
     tab_idle_timeout_ms: int = 900_000
     token: str = ""
@@ -42,6 +43,7 @@ class Settings(NamedTuple):  # not a dataclass: importing that module would slow
 
 
 KEYS: dict[str, tuple[str, Callable[[str], object]]] = {
+    "WEB_ACCESS_PROFILE": ("profile", str),
     "CDP_PROXY_PORT": ("port", values.port),
     "CDP_TAB_IDLE_TIMEOUT": ("tab_idle_timeout_ms", values.whole_number(1)),
     "CDP_PROXY_TOKEN": ("token", values.secret),

@@ -29,6 +29,8 @@ def run(options: Namespace) -> int:
         return 1
     browser = browser_of(health)
     about = [browser.label, browser.id] if browser else []
+    if (profile := health.get("profile")) and browser and browser.source != "launched":
+        about.append(f'profile "{profile["name"]}"')
     if health.get("headless"):
         about.append("headless")
     if browser and health["browser"].get("verified") is False:

@@ -70,6 +70,7 @@ class Call:
             tab.record.active_calls -= 1
             tab.record.last_used = monotonic()
             tab.foreground.awake.release()
+            self.service.save_soon()
 
     def locator(self, selector: str) -> Locator:
         return Locator(self.tab, self.frame, selector, self.deadline)

@@ -54,6 +54,7 @@ class Operation:
     pausable: bool = True
     reports_wall: bool = False
     repeatable: bool = False  # has no effect, so it starts again if the page navigates under it
+    verbatim: bool = False  # its result is the caller's own data, or redacted already
     during_handoff: bool = False
     overtime: float | None = 0  # seconds past `timeout` to explain itself; None if it times its own parts
 

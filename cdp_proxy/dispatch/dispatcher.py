@@ -5,10 +5,12 @@ import contextlib
 import logging
 from collections.abc import Mapping
 from time import monotonic
+from typing import cast
 
 from cdp_proxy.concurrency import completes_within
 from cdp_proxy.dispatch.call import Call, Caller
 from cdp_proxy.dispatch.declaration import Needs, Operation, Params, TabParams
+from cdp_proxy.dispatch.redaction import redacted
 from cdp_proxy.dispatch.results import Result
 from cdp_proxy.dispatch.service import Service
 from cdp_proxy.errors import (
@@ -16,6 +18,7 @@ from cdp_proxy.errors import (
     BrowserUnavailable,
     DocumentGone,
     Forbidden,
+    Paused,
     ProxyError,
     Timeout,
     WaitingAuthorization,
@@ -60,9 +63,11 @@ async def execute(call: Call, operation: Operation, params: Params) -> Result:
         result = await _run_until_deadline(call, operation, params)
         if operation.reports_wall and isinstance(result, dict):
             await _add_verdict(call, result)
-        return result
+        return result if operation.verbatim else cast(Result, redacted(result))
     except ProxyError as error:
-        error.details = call.error_details | error.details
+        error.message, error.details = redacted(error.message), call.error_details | error.details
+        steps = {"results": error.details["results"]} if "results" in error.details else {}  # each judged already
+        error.details = redacted(error.details | dict.fromkeys(steps)) | steps
         raise
     except Exception as error:
         log.exception("%s failed", operation.name)
@@ -101,8 +106,13 @@ async def _connect(call: Call) -> None:
 async def _run_until_deadline(call: Call, operation: Operation, params: Params) -> Result:
     if operation.needs is not Needs.NOTHING:
         await _connect(call)
+        admit(call, operation, params)  # that may have taken minutes
+    deadline = asyncio.timeout(None if operation.overtime is None else call.seconds_left + operation.overtime)
+    running = call.service.pause.running
     try:
-        async with asyncio.timeout(None if operation.overtime is None else call.seconds_left + operation.overtime):
+        async with deadline:
+            if operation.overtime is not None and operation.pausable and not call.caller.is_person:
+                running.add(deadline)
             if isinstance(params, TabParams):
                 await _find_target(call, operation, params)
             while True:
@@ -116,9 +126,16 @@ async def _run_until_deadline(call: Call, operation: Operation, params: Params) 
         for tab in call.tabs_in_use:
             if tab.record.ownership.disposable:
                 tab.stop_runaway_script(call.began, STUCK_PAGE_TIMEOUT)
+        if deadline in call.service.pause.stopped:
+            raise Paused(
+                f"The person paused all agents while {operation.name} was running, so it may be done in part.",
+                next="Wait for the person to resume, then look at the page before you repeat it.",
+            ) from None
         waiting = any(tab.frames.main.navigating for tab in call.tabs_in_use)
         cause = ": the tab is still waiting for a server's answer" if waiting else ""
         raise Timeout(f"{operation.name} did not finish within {params.timeout} ms{cause}.") from None
+    finally:
+        running.discard(deadline)
 
 
 async def _find_target(call: Call, operation: Operation, params: TabParams) -> None:

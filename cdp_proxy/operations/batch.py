@@ -55,7 +55,7 @@ def _continues(step: Json, following: list[Json]) -> bool:
     )
 
 
-@operation("batch", Needs.NOTHING, body="steps", batch=False, overtime=None)
+@operation("batch", Needs.NOTHING, body="steps", batch=False, verbatim=True, overtime=None)
 async def batch(call: Call, params: BatchParams) -> Json:
     """Runs steps in order, on `target` or the tab of a `new` step, and stops at the first error.
 

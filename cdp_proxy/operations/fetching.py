@@ -16,6 +16,7 @@ from cdp_proxy.concurrency import completes_within
 from cdp_proxy.dispatch.call import Call
 from cdp_proxy.dispatch.declaration import OPERATIONS, Needs, operation
 from cdp_proxy.dispatch.dispatcher import execute
+from cdp_proxy.dispatch.redaction import redacted
 from cdp_proxy.dispatch.results import Streamed, Text
 from cdp_proxy.errors import BadRequest, Challenge, DocumentGone, ProxyError, Timeout
 from cdp_proxy.json_codec import Json
@@ -97,6 +98,7 @@ class _Fetcher:
 
     async def _tab_for(self, call: Call, url: str) -> Tab:
         if tab := self._tab:
+            await call.browser.lapses.checked(tab.id)
             same_document = tab.frames.main.url.partition("#")[0] == url.partition("#")[0] or "#" in url
             ours = tab.record.ownership.disposable
             if self._pages >= _PAGES_PER_TAB or same_document or tab.session.blocked_by or not ours:
@@ -152,10 +154,11 @@ async def fetch(call: Call, params: FetchParams) -> Text | Streamed | list[Json]
         fetcher = _Fetcher(call, params)
         try:
             for url in queue:
+                asked = {"url": redacted(url)}
                 try:
-                    line = {"url": url} | await fetcher.fetch(url)
+                    line = asked | await fetcher.fetch(url)
                 except ProxyError as error:
-                    line = {"url": url} | error.as_json() | {"url": url}
+                    line = asked | redacted(error.as_json()) | asked
                 if call.caller.emit is None:
                     collected.append(line)
                     continue

@@ -31,6 +31,7 @@ async def handoff(call: Call, params: HandoffParams) -> Json | Accepted:
             next=f"Use mode=notify, or a timeout of at least {settings.handoff_min_budget_ms}.",
         )
     asked = handoffs.of_tab(call.tab.id) or await _begin(call, params.reason.strip())
+    call.error_details["handoffId"] = asked.id
     await handoffs.show(asked)
     if inline:
         await completes_within(call.seconds_left, asked.ended.wait())

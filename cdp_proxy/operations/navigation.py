@@ -62,7 +62,8 @@ async def new(call: Call, params: NewParams) -> Json:
         await call.browser.close_tab(tab.id)
         raise
     except asyncio.CancelledError:
-        if call.seconds_left > _TIMER_SLACK:  # the caller hung up, so nobody will learn its id
+        if call.seconds_left > _TIMER_SLACK:  # the caller hung up, or was paused, so nobody will learn its id
+            call.error_details.clear()
             call.browser.discard(tab.id)
         raise
     return {"targetId": tab.id} | {key: reply[key] for key in reply if key not in ("frameId", "loaderId")}

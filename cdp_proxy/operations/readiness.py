@@ -4,7 +4,6 @@ from pydantic import Field
 
 from cdp_proxy.browser.page.frames import LoadState
 from cdp_proxy.browser.page.navigation import require_loaded, wait_for_load_state
-from cdp_proxy.browser.policy.addresses import without_passwords
 from cdp_proxy.concurrency import completes_within
 from cdp_proxy.dispatch.call import Call
 from cdp_proxy.dispatch.declaration import LONGEST_WAIT_MS, Needs, Params, TabParams, operation
@@ -53,4 +52,4 @@ class ReadyParams(GraceParams, TabParams):
 async def ready(call: Call, params: ReadyParams) -> Json:
     """Waits until the tab shows content. A challenge, a block or an origin error is a 409 that names it."""
     state = await require_content(call, params.grace)
-    return {"ready": True, "url": without_passwords(state.url), "status": state.status}
+    return {"ready": True, "url": state.url, "status": state.status}

@@ -8,7 +8,6 @@ from pydantic import Field, model_validator
 from cdp_proxy.browser.content.markdown import PageContent, Scope, read_page
 from cdp_proxy.browser.content.rendered import read_rendered
 from cdp_proxy.browser.content.text_search import find_lines, find_passages, outline
-from cdp_proxy.browser.policy.addresses import without_passwords
 from cdp_proxy.dispatch.call import Call
 from cdp_proxy.dispatch.declaration import Needs, TabParams, operation
 from cdp_proxy.dispatch.paging import Paged, cut
@@ -67,7 +66,7 @@ async def read_content(call: Call, options: ReadOptions, grace_ms: int) -> tuple
 
 def present(reading: PageContent, status: int, options: ReadOptions) -> str:
     body = _selection(reading, options)
-    fields = [("Title", reading.title), ("URL", without_passwords(reading.url))]
+    fields = [("Title", reading.title), ("URL", reading.url)]
     fields += [("Note", note) for note in _notes(reading, status, options, body)]
     header = "".join(f"{name}: {_one_line(value)}\n" for name, value in fields if value)
     return cut(f"{header}\n{body}", options.offset, options.limit)

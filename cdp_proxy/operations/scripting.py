@@ -18,7 +18,7 @@ class EvalParams(TabParams):
     ready: bool = Field(False, description="Wait for the document first, and do not run on a wall.")
 
 
-@operation("eval", Needs.FRAME, body="expression", reports_wall=True)
+@operation("eval", Needs.FRAME, body="expression", reports_wall=True, verbatim=True)
 async def eval_(call: Call, params: EvalParams) -> Json:
     """Runs JavaScript in the page and returns `{value}`, or `{}` for undefined. Awaits promises."""
     if params.ready:

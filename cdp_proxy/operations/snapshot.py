@@ -10,7 +10,6 @@ from cdp_proxy.browser.content.lines import fitting
 from cdp_proxy.browser.content.rendered import wait_for_frames, wait_out_placeholder
 from cdp_proxy.browser.content.snapshot import Snapshot, SnapshotOptions, snapshot_frame
 from cdp_proxy.browser.page.navigation import require_loaded
-from cdp_proxy.browser.policy.addresses import without_passwords
 from cdp_proxy.dispatch.call import Call
 from cdp_proxy.dispatch.declaration import Needs, TabParams, operation
 from cdp_proxy.dispatch.paging import Paged, cut
@@ -50,7 +49,7 @@ async def snapshot(call: Call, params: SnapshotParams) -> Text:
         root = await call.locator(params.within).find()
         page = await snapshot_frame(root.frame, replace(options, root_id=root.id))
 
-    head = [] if params.diff or params.within else [_page_line(page.title, without_passwords(call.frame.url))]
+    head = [] if params.diff or params.within else [_page_line(page.title, call.frame.url)]
     head += await _warnings(call)
     lines = [line.written(call.tab.record.refs) for line in page.lines]
     body = [*lines, *(f"gone: {text}" for text in page.gone)]

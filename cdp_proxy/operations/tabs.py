@@ -4,7 +4,6 @@ import asyncio
 
 from pydantic import Field
 
-from cdp_proxy.browser.policy.addresses import without_passwords
 from cdp_proxy.concurrency import completes_within
 from cdp_proxy.dispatch.call import Call
 from cdp_proxy.dispatch.declaration import Needs, Params, TabParams, operation
@@ -26,7 +25,7 @@ async def targets(call: Call, params: Params) -> list[Json]:
         if call.caller.may_see(record) and params.agent in (None, agent):
             facts = {"targetId": info["targetId"], "type": info["type"], "title": info["title"]}
             managed = bool(record and record.ownership.managed)
-            url = without_passwords(info["url"][:_LONGEST_LISTED_URL])
+            url = info["url"][:_LONGEST_LISTED_URL]
             listed.append({**facts, "url": url, "managed": managed, "agent": agent})
     return listed
 
@@ -37,29 +36,36 @@ class CloseParams(Params):
 
 @operation("close", Needs.BROWSER)
 async def close(call: Call, params: CloseParams) -> Json:
-    """Closes a tab, or with `agent` alone all of that agent's. Returns once they are gone."""
+    """Closes a tab, or with `agent` alone that agent's tabs that the person has not used. Returns once gone."""
     browser = call.browser
-    if params.target:
-        if await browser.page_of(params.target) != params.target:
-            raise BadRequest("That id names a frame, not a tab.")
-        call.caller.require_access(browser.records.get(params.target), params.agent)
-        chosen = [params.target]
-    elif params.agent:
-        records = browser.records.items()
-        chosen = [key for key, record in records if record.agent == params.agent and call.caller.may_see(record)]
-    else:
-        raise BadRequest("close: target is required, or agent to close all of that agent's tabs.")
-    held = [key for key in chosen if (record := browser.records.get(key)) and not record.ownership.may_use]
-    free = [key for key in chosen if key not in held]
+    if not params.target:
+        if not params.agent:
+            raise BadRequest("close: target is required, or agent to close all of that agent's tabs.")
+        return await _close_tabs_of(call, params.agent)
+    if await browser.page_of(params.target) != params.target:
+        raise BadRequest("That id names a frame, not a tab.")
+    call.caller.require_access(record := browser.records.get(params.target), params.agent)
+    if record and not record.ownership.may_use:
+        raise Busy("The person has this tab.", targetId=record.id)
+    await browser.close_tab(params.target)
+    if (tab := browser.attached.get(params.target)) and tab.dialog:
+        step = "The page may hold unsaved work. POST /dialog?accept=1 closes it; accept=0 keeps it."
+        return {"success": False, "targetId": tab.id, "dialog": tab.dialog, "next": step}
+    return {"success": True}
+
+
+async def _close_tabs_of(call: Call, agent: str) -> Json:
+    browser = call.browser
+    await browser.active_tabs.poll()
+    chosen = [each for each in browser.records.values() if each.agent == agent and call.caller.may_see(each)]
+    lent = [each.id for each in chosen if not each.ownership.may_use]
+    free, gone = [each.id for each in chosen if each.id not in lent], []
     for start in range(0, len(free), _CLOSED_AT_ONCE):
-        await asyncio.gather(*map(browser.close_tab, free[start : start + _CLOSED_AT_ONCE]))
-    if held:
-        raise Busy("The person has this tab.", targetId=held[0])
-    for key in chosen:
-        if (tab := browser.attached.get(key)) and tab.dialog:
-            step = "The page may hold unsaved work. POST /dialog?accept=1 closes it; accept=0 keeps it."
-            return {"success": False, "targetId": key, "dialog": tab.dialog, "next": step}
-    return {"success": True} if params.target else {"success": True, "closed": len(chosen)}
+        gone += await asyncio.gather(*map(browser.clean_up, free[start : start + _CLOSED_AT_ONCE]))
+    if lent:
+        raise Busy("The person has this tab.", targetId=lent[0])
+    kept = [target_id for target_id, is_gone in zip(free, gone, strict=True) if not is_gone]
+    return {"success": True, "closed": sum(gone)} | ({"kept": kept} if kept else {})
 
 
 @operation("activate", Needs.TAB)
@@ -75,7 +81,7 @@ async def info(call: Call, params: TabParams) -> Json:
     state = await call.inspect()
     return {
         "title": state.title,
-        "url": without_passwords(state.url),
+        "url": state.url,
         "ready": state.ready_state,
         "readyState": state.ready_state,
     }

@@ -15,7 +15,6 @@ from cdp_proxy.browser.page.child_frames import ask_child
 from cdp_proxy.browser.page.evaluation import evaluate
 from cdp_proxy.browser.page.scripts import scripts
 from cdp_proxy.browser.page.settling import is_idle_for
-from cdp_proxy.browser.policy.addresses import without_passwords
 from cdp_proxy.concurrency import completes_within
 from cdp_proxy.dispatch.call import Call
 from cdp_proxy.dispatch.declaration import LONGEST_WAIT_MS, Needs, TabParams, operation
@@ -69,13 +68,11 @@ async def wait(call: Call, params: WaitParams) -> Json:
 
     with tab.network.watching.held() if params.idle else contextlib.nullcontext():
         if await completes_within(call.seconds_left, until_met()):
-            return {"ok": True, "url": without_passwords(tab.frames.main.url)}
+            return {"ok": True, "url": tab.frames.main.url}
     await completes_within(WAIT_REPORT_TIMEOUT, _describe_page(call, unmet))
     wanted = ", ".join(f"{name}={str(value)[:200]!r}" for name in CONDITIONS if (value := getattr(params, name)))
     shown = f" The page shows: {unmet.pop('shows')}" if "shows" in unmet else ""
-    raise Timeout(
-        f"{wanted} did not hold within {params.timeout} ms.{shown}", url=without_passwords(tab.frames.main.url), **unmet
-    )
+    raise Timeout(f"{wanted} did not hold within {params.timeout} ms.{shown}", url=tab.frames.main.url, **unmet)
 
 
 async def _holds(call: Call, params: WaitParams, unmet: Json) -> bool:

@@ -60,7 +60,7 @@ async def shutdown(request: Request) -> Accepted:
 
 @endpoint("POST", "/pause")
 async def pause(request: Request) -> Json:
-    """Pauses all agents: operations get `paused`, running batches and fetches at their next step."""
+    """Pauses all agents: running operations are stopped, and they and new ones get `paused`. It outlasts a restart."""
     request.service.set_paused(True, by="remote" if request.caller.confinement else "local")
     return {"paused": True}
 

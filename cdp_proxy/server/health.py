@@ -41,6 +41,7 @@ def health(service: Service) -> Json:
         "connected": browser is not None,
         **_IDENTITY,
         "browser": chosen and {**chosen._asdict(), "verified": verified, "pinned": connector.source.pinned},
+        "profile": {"folder": pin.folder, "name": pin.name} if (pin := service.profile_pin).folder else None,
         "headless": browser and browser.headless,
         "connectionState": connector.state,
         "connectionAttempts": connector.attempts,
@@ -50,6 +51,6 @@ def health(service: Service) -> Json:
         "sessions": len(browser.attached) if browser else 0,
         "chromePort": browser and browser.port,
         "maintenance": service.stopping.is_set(),
-        "paused": bool(service.paused_by),
+        "paused": bool(service.pause.by),
         **({"relay": service.relay_status} if service.relay_status else {}),
     }

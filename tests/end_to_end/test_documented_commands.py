@@ -103,7 +103,7 @@ def test_the_skills_commands_read_order_and_hand_off(terminal, shop, tmp_path):
     with Screen() as screen, Chromium(tmp_path / "browser", screen) as browser:
         terminal.choose(browser.data_dir)
         bodies = run_blocks(SKILL, terminal, shop, tmp_path)
-        assert terminal.api.ok("/targets", agent="me") == []
+        left = [tab["targetId"] for tab in terminal.api.ok("/targets", agent="me")]
     whole, found, several = bodies["/fetch"]
     assert "sells tea" in whole and "3.00" in found and "sells tea" not in found
     assert ["sells tea" in json.loads(line)["markdown"] for line in several.splitlines()] == [True, True]
@@ -115,7 +115,8 @@ def test_the_skills_commands_read_order_and_hand_off(terminal, shop, tmp_path):
     with Image.open(tmp_path / "page.png") as image:
         assert image.format == "PNG"
     assert [json.loads(body)["status"] for body in bodies["/handoff"]] == ["pending", "cleared"]
-    assert json.loads(bodies["/close"][0])["closed"] == 1
+    handed_over = json.loads(bodies["/handoff"][0])["targetId"]
+    assert json.loads(bodies["/close"][0])["kept"] == left == [handed_over]
 
 
 def test_the_skill_is_short_and_has_its_front_matter():

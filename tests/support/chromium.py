@@ -70,7 +70,7 @@ class Chromium:
     def start(self):
         port_file = self.data_dir / "DevToolsActivePort"
         port_file.write_text("0")  # toggle mode takes its port from here; 0 means any
-        command = [
+        self.command = command = [
             shutil.which("chromium") or shutil.which("chromium-browser") or "google-chrome",
             f"--user-data-dir={self.data_dir}",
             "--no-first-run",

@@ -8,7 +8,6 @@ from cdp_proxy.browser.page.frames import LoadState
 from cdp_proxy.browser.page.navigation import wait_for_load_state
 from cdp_proxy.browser.page.settling import AFTER_ACTION, Settler, wait_for_activity
 from cdp_proxy.browser.page.tab import Tab
-from cdp_proxy.browser.policy.addresses import without_passwords
 from cdp_proxy.browser.tabs.browser import Browser
 from cdp_proxy.concurrency import completes_within
 from cdp_proxy.errors import DialogOpen, DocumentGone, ProxyError, TabClosed, TabCrashed
@@ -72,7 +71,7 @@ class Effects:
         tab, main = self._tab, self._tab.frames.main
         reply: Json = {}
         if main.document is not self._document or main.url != self._url:
-            reply["navigated"] = {"url": without_passwords(main.url)}
+            reply["navigated"] = {"url": main.url}
             if main.document is not self._document and main.document.status:
                 reply["navigated"]["status"] = main.document.status
             if main.document.unreachable and main.document.status < 400:

@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import math
 from collections.abc import Iterator, Sequence
+from time import time
 
 from cdp_proxy.browser.page.frames import Frame
 from cdp_proxy.browser.page.scripts import scripts
@@ -14,6 +16,7 @@ from cdp_proxy.json_codec import Json
 from cdp_proxy.timeouts import INPUT_RECEIPT_TIMEOUT
 
 Command = tuple[str, Json]
+_INPUT_TRAVEL = 0.5  # seconds, at most, until the browser has stamped it
 
 
 async def ready_for_input(tab: Tab, frame: Frame) -> None:
@@ -32,6 +35,7 @@ async def send_input(tab: Tab, session: Session, commands: Sequence[Command]) ->
     """False if the page answered it with a dialog or by going away, which shows that it arrived."""
     tab.check()
     session.require_unblocked()
+    tab.record.agent_input_until = math.ceil(time() + _INPUT_TRAVEL)
     try:
         await asyncio.gather(*(session.send(method, **params) for method, params in commands))
     except (DialogOpen, TabClosed, DocumentGone):

@@ -1,5 +1,6 @@
 """Makes a background tab behave like a front one, and stops that while the person has the tab."""
 
+import json
 from collections.abc import Callable
 
 from cdp_proxy.browser.page.bundle import STANDALONE
@@ -26,8 +27,9 @@ class ForegroundEmulation:
         self.awake = Lease(self.apply, self.apply, _AWAKE_LINGER)
         self.painting = Lease(self.apply, self.apply, _PAINTING_LINGER)
         self.acting = Lease(self.apply, self.apply, _PAINTING_LINGER)  # what the page does now is our doing
+        if record.ownership.managed:  # an earlier connection may have muted it
+            self._set_prompts_muted(record.ownership.disposable)
         if record.ownership.disposable:
-            self._set_prompts_muted(True)
             sessions.send_to_all(_ADD_SCRIPT, source=f"({STANDALONE['ask_before_print']})()")
         self.apply()
 
@@ -70,5 +72,5 @@ class ForegroundEmulation:
 
     def _set_prompts_muted(self, muted: bool) -> None:
         """The beforeunload dialog brings its tab to the front, however soon it is answered."""
-        source = f"({STANDALONE['mute_prompts']})({str(muted).lower()})"
+        source = f"({STANDALONE['guard_tab']})(...{json.dumps([self._record.id, muted])})"
         self._sessions.send_to_all(_ADD_SCRIPT, source=source, worldName=WORLD, runImmediately=True)

@@ -26,14 +26,23 @@ class Interceptor:
         self._frames, self._record, self._tasks = frames, record, tasks
         self.loads: Counter[str] = Counter()  # of each address, in quick succession, since the last call
         self._last_load = 0.0
-        patterns: list[Json] = [{"resourceType": "Document", "requestStage": "Response"}]
-        if record.confinement:
-            patterns.append({"urlPattern": "*"})
-        elif record.ownership.managed:
-            patterns += [{"urlPattern": f"*:{port}/*", "resourceType": "Document"} for port in frames.policy.own_ports]
+        self.intercepting = False
+        self._request = ("", "")  # the id and address of the main frame's latest
         sessions.on("Fetch.requestPaused", self._paused)
+        sessions.on("Network.requestWillBeSent", self._sent)
         sessions.on("Network.responseReceived", self._answered)
-        sessions.send_to_all("Fetch.enable", patterns=patterns)
+        sessions.on("Network.loadingFailed", self._failed)
+
+    def intercept(self, sessions: SessionGroup) -> None:
+        """Each document then waits for the daemon. Without this, only the Network domain shows the responses."""
+        own_ports = (
+            {"urlPattern": f"*:{port}/*", "resourceType": "Document"} for port in self._frames.policy.own_ports
+        )
+        requests = [{"urlPattern": "*"}] if self._record.confinement else own_ports
+        sessions.send_to_all(
+            "Fetch.enable", patterns=[{"resourceType": "Document", "requestStage": "Response"}, *requests]
+        )
+        self.intercepting = True
 
     def _paused(self, session: Session, event: Json) -> None:
         if "responseStatusCode" not in event and "responseErrorReason" not in event:
@@ -53,10 +62,21 @@ class Interceptor:
     def _answered(self, _: Session, event: Json) -> None:
         """No interception sees what a service worker answers."""
         response = event["response"]
-        if event["type"] == "Document" and response.get("fromServiceWorker"):
+        if event["type"] == "Document" and (response.get("fromServiceWorker") or not self.intercepting):
             headers = {name.lower(): value for name, value in response["headers"].items()}
             facts = {"url": response["url"], "status": response["status"], "headers": headers, "error": ""}
             self._frames.responses[event["frameId"]] = facts
+
+    def _sent(self, _: Session, event: Json) -> None:
+        if event.get("type") == "Document" and event["frameId"] == self._frames.main.id:
+            self._request = event["requestId"], event["request"]["url"]
+
+    def _failed(self, _: Session, event: Json) -> None:
+        request_id, url = self._request
+        if event["requestId"] == request_id and not self.intercepting and not event.get("canceled"):
+            answered = self._frames.responses.get(self._frames.main.id, {})
+            known = answered if answered.get("url") == url else {"url": url, "status": 0, "headers": {}}
+            self._frames.responses[self._frames.main.id] = known | {"error": event["errorText"]}
 
     def _is_reload_loop(self, event: Json) -> bool:
         """A wall that rejects the browser's answer reloads for ever, and would never hold still to be judged."""

@@ -36,6 +36,7 @@ class TabRecord:
     confinement: Confinement | None = None
     opener: "TabRecord | None" = None
     tab_target_id: str | None = None  # of the tab-type target, which alone says whether it is in front
+    agent_input_until: int = 0  # seconds since the epoch; input after that is the person's
     active_calls: int = 0
     last_used: float = field(default_factory=monotonic)
     refs: Refs = field(default_factory=Refs)

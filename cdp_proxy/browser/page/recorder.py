@@ -7,7 +7,6 @@ from collections import deque
 from cdp_proxy.browser.page.isolated_world import describe_exception
 from cdp_proxy.browser.page.network_activity import NetworkActivity
 from cdp_proxy.browser.page.sessions import SessionGroup
-from cdp_proxy.browser.policy.addresses import without_passwords
 from cdp_proxy.connection.session import Session
 from cdp_proxy.errors import BadRequest, CommandRefused
 from cdp_proxy.json_codec import Json
@@ -104,7 +103,7 @@ class RequestRecorder:
         entry = {
             "id": f"r{self.total}",
             "method": request["method"],
-            "url": without_passwords(request["url"][:_LONGEST_TEXT]),
+            "url": request["url"][:_LONGEST_TEXT],
             "type": event.get("type", "Other").lower(),
         }
         self._by_request[event["requestId"]] = (session, entry, {"requestHeaders": masked(request["headers"])})

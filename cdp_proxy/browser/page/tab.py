@@ -55,8 +55,12 @@ class Tab:
         sessions.send_to_all("Page.enable")
         session.post("Page.setPrerenderingAllowed", isAllowed=False)  # such a page would replace ours unseen
         sessions.send_to_all("Page.setLifecycleEventsEnabled", enabled=True)
-        sessions.send_to_all("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True)
         self.interceptor = Interceptor(sessions, self.frames, record, self.tasks)
+        if record.ownership.disposable or record.confinement:
+            self._attach_to_frames(paused=True)
+            self.interceptor.intercept(sessions)
+        else:
+            self._hold_nothing_up()
         self.foreground = ForegroundEmulation(
             sessions, record, lambda: self._answered and not self.frames.main.navigating
         )
@@ -69,6 +73,21 @@ class Tab:
     @cached_property
     def requests(self) -> RequestRecorder:
         return RequestRecorder(self.sessions, self.network)
+
+    def person_has_seen(self) -> None:
+        self.foreground.person_has_seen()
+        if not self.record.confinement:
+            self._hold_nothing_up()
+
+    def _hold_nothing_up(self) -> None:
+        """No request or new frame waits for the daemon, so a frozen daemon does not freeze the person's tab."""
+        self.network.watching.acquire()
+        self._attach_to_frames(paused=False)
+        self.sessions.revoke("Fetch.enable", "Fetch.disable")
+        self.interceptor.intercepting = False
+
+    def _attach_to_frames(self, paused: bool) -> None:
+        self.sessions.send_to_all("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=paused, flatten=True)
 
     def check(self) -> None:
         """Raises whatever keeps calls from reaching the page."""
@@ -143,7 +162,7 @@ class Tab:
     def _dialog_opened(self, session: Session, event: Json) -> None:
         if event["type"] == "beforeunload" and self.record.ownership.disposable:
             session.post("Page.handleJavaScriptDialog", accept=True)  # a pop-up that loaded before we attached
-        elif self.dismisses_dialogs:
+        elif self.dismisses_dialogs and self.record.ownership.disposable:
             session.post("Page.handleJavaScriptDialog", accept=False)
         else:
             self.dialog = {"type": event["type"], "message": event["message"][:2000]}

@@ -12,7 +12,6 @@ from cdp_proxy.errors import BadRequest
 MAX_URL_LENGTH = 2 * 1024 * 1024  # Chromium's own limit
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"[^/:?#]+:\d+(?:[/?#]|$)")
-_PASSWORD_PARAMETER = re.compile(r"([?&](?:[^?&=#]{0,40}passw(?:or)?d\w{0,20}|pass|pwd?)=)[^&#]+", re.IGNORECASE)
 _WRAPPERS = re.compile(r"^(?:view-source:|blob:|filesystem:)+", re.IGNORECASE)
 
 
@@ -51,11 +50,6 @@ def _host_and_port(start_of_url: str) -> tuple[str, int | None]:
 def host_and_port(url: str) -> tuple[str, int | None]:
     """An empty host when the address has none, or is malformed."""
     return _host_and_port(url[:4096])
-
-
-def without_passwords(url: str) -> str:
-    """A form that is sent by GET puts its password field in the address."""
-    return _PASSWORD_PARAMETER.sub(r"\1***", url)
 
 
 def complete_url(typed: str) -> str:

@@ -18,14 +18,19 @@ class Loan(Enum):
 
 
 class TabEvent(Enum):
-    SEEN = auto()  # it was the front tab of its window
+    SEEN = auto()  # it was the front tab of its window, or had the person's input
     DISCARDED = auto()
+    RECONNECTED = auto()  # a close that was under way may never have arrived
     HANDOFF_REQUESTED = auto()
     HANDOFF_TAKEN = auto()
     HANDOFF_ENDED = auto()
 
 
-_NEXT_OWNER = {(Owner.AGENT, TabEvent.SEEN): Owner.SHARED, (Owner.AGENT, TabEvent.DISCARDED): Owner.CLOSING}
+_NEXT_OWNER = {
+    (Owner.AGENT, TabEvent.SEEN): Owner.SHARED,
+    (Owner.AGENT, TabEvent.DISCARDED): Owner.CLOSING,
+    (Owner.CLOSING, TabEvent.RECONNECTED): Owner.AGENT,
+}
 _NEXT_LOAN = {
     (Loan.NONE, TabEvent.HANDOFF_REQUESTED): Loan.REQUESTED,
     (Loan.REQUESTED, TabEvent.HANDOFF_TAKEN): Loan.LENT,

@@ -16,6 +16,7 @@ class ActiveTabs:
 
     def __init__(self, root: Session, tasks: BackgroundTasks, on_seen: Callable[[set[str]], object]) -> None:
         self._root, self._tasks, self._on_seen = root, tasks, on_seen
+        self.known = True  # browsers before 150 do not say
         self._windows: dict[str, Json] = {}  # by the id of its front tab
         self._intrusions = 0
         self._restoring = 0
@@ -60,6 +61,7 @@ class ActiveTabs:
 
     async def _windows_now(self) -> dict[str, Json]:
         tabs = (await self._root.send("Target.getTargets", filter=[{"type": "tab"}]))["targetInfos"]
+        self.known = not tabs or any("tabActive" in tab.get("embedderData", {}) for tab in tabs)
         front = [tab["targetId"] for tab in tabs if tab.get("embedderData", {}).get("tabActive")]
         found = await asyncio.gather(*map(self._window_of, front))
         return {tab_target_id: window for tab_target_id, window in zip(front, found, strict=True) if window}

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import NamedTuple
 
 from cdp_proxy.browser.page.frames import Frame
 from cdp_proxy.browser.page.record import TabRecord
@@ -9,6 +10,8 @@ from cdp_proxy.browser.page.tab import Tab
 from cdp_proxy.browser.policy.addresses import AddressPolicy, Confinement
 from cdp_proxy.browser.policy.ownership import Owner, Ownership, TabEvent
 from cdp_proxy.browser.tabs.active_tabs import ActiveTabs
+from cdp_proxy.browser.tabs.lapses import Lapses
+from cdp_proxy.browser.tabs.profile import AgentProfile
 from cdp_proxy.concurrency import BackgroundTasks, Notifier, completes_within
 from cdp_proxy.connection.session import Connection
 from cdp_proxy.errors import Busy, CommandRefused, DialogOpen, ProxyError, TabClosed, TargetNotFound
@@ -18,9 +21,16 @@ from cdp_proxy.timeouts import CLOSE_RETRY_TIMEOUT
 MAX_MANAGED_TABS = 500
 
 
+class _Page(NamedTuple):
+    tab_target_id: str | None  # right only for a tab that opened during this connection
+    context_id: str | None
+
+
 class Browser:
-    def __init__(self, connection: Connection, port: int, daemon_port: int, records: dict[str, TabRecord]) -> None:
-        self.port, self.records = port, records
+    def __init__(
+        self, connection: Connection, port: int, daemon_port: int, records: dict[str, TabRecord], profile: AgentProfile
+    ) -> None:
+        self.port, self.records, self._profile = port, records, profile
         self.root = root = connection.root
         self.own_ports = frozenset({port, daemon_port})
         self.headless = False
@@ -29,7 +39,9 @@ class Browser:
         self.tasks = BackgroundTasks()
         self.active_tabs = ActiveTabs(root, self.tasks, self._in_front)
         self.on_front: Callable[[str], object] = lambda _: None
-        self._pages: dict[str, str | None] = {}  # page id to the id of its tab-type target
+        self.on_records_change: Callable[[], object] = lambda: None
+        self.lapses = Lapses(records, self.tasks, self.attach, self._mark_seen)
+        self._pages: dict[str, _Page] = {}
         self._newest_tab_target: Json = {}
         self._attaching: dict[str, asyncio.Task[Tab]] = {}
         self._opening = 0
@@ -43,18 +55,24 @@ class Browser:
         version = self.root.send("Browser.getVersion")
         await self.root.send("Target.setDiscoverTargets", discover=True, filter=[{"type": "tab"}, {"type": "page"}])
         self.headless = "Headless" in (await version)["userAgent"]
-        for target_id, record in list(self.records.items()):
-            if target_id not in self._pages:
-                del self.records[target_id]
-            elif record.ownership.owner is Owner.CLOSING:
-                self.discard(target_id)
+        for target_id in self.records.keys() - self._pages.keys():
+            del self.records[target_id]
+        closing = [record for record in self.records.values() if record.transition(TabEvent.RECONNECTED)]
+        self.lapses.note_watching()
+        for record in self.records.values():
+            if record in closing:
+                self.discard(record.id)
             elif record.ownership.managed:
-                self.tasks.spawn(self.wake(target_id))
+                self.tasks.spawn(self.wake(record.id))
         self.watch_active_tabs()
 
     async def pages(self) -> list[Json]:
-        found = await self.root.send("Target.getTargets", filter=[{"type": "page"}])
-        return [info for info in found["targetInfos"] if not info.get("subtype")]
+        """Of the agents' profile."""
+        context_id = await self._profile.context_id()
+        found = (await self.root.send("Target.getTargets", filter=[{"type": "page"}]))["targetInfos"]
+        return [
+            info for info in found if not info.get("subtype") and context_id in (None, info.get("browserContextId"))
+        ]
 
     async def open_tab(self, agent: str | None, confinement: Confinement | None) -> Tab:
         """A blank managed tab. If the caller is cancelled, the tab is closed: nobody would know its id."""
@@ -95,6 +113,9 @@ class Browser:
             current = info.get("parentId", info.get("parentFrameId"))
             if info.get("type") != "iframe" or not current:
                 raise TargetNotFound(f"No tab has the id {target_id[:100]!r}.")
+        page = self._pages[current]
+        if await self._profile.context_id() not in (None, page.context_id):
+            raise TargetNotFound(f"No tab of the agents' profile has the id {target_id!r}.")
         return current
 
     async def frame_of(self, tab: Tab, frame_id: str) -> Frame:
@@ -107,6 +128,7 @@ class Browser:
 
     async def close_tab(self, target_id: str) -> None:
         """Returns once the tab is gone. One that may hold the person's work can stay, with `dialog` set."""
+        await self.lapses.checked(target_id)
         record = self.records.get(target_id)
         if target_id not in self._pages:
             return
@@ -120,8 +142,18 @@ class Browser:
             if tab.dialog and not tab.session.closed:
                 return
         else:
-            self.discard(target_id)
+            self._close_now(record)
         await self.gone(target_id)
+
+    async def clean_up(self, target_id: str) -> bool:
+        """Closes a tab if nothing of the person's can be in it, and says whether it is gone."""
+        await self.lapses.checked(target_id)
+        if record := self.records.get(target_id):
+            if not (record.ownership.disposable and self.active_tabs.known):
+                return False
+            self._close_now(record)
+        await self.gone(target_id)
+        return True
 
     async def gone(self, target_id: str) -> None:
         await self._gone.until(lambda: target_id not in self._pages or self.root.closed)
@@ -130,7 +162,19 @@ class Browser:
 
     def discard(self, target_id: str) -> None:
         """Closes a disposable tab without asking it or waiting. Any other stays."""
-        if (record := self.records.get(target_id)) is None or not record.ownership.disposable:
+        if (record := self.records.get(target_id)) is None:
+            return
+        self.lapses.note_watching()
+        if not self.active_tabs.known:
+            self.lapses.check(record)
+        if check := self.lapses.checking.get(target_id):
+            check.add_done_callback(lambda _: self._close_now(record))
+        else:
+            self._close_now(record)
+
+    def _close_now(self, record: TabRecord) -> None:
+        target_id = record.id
+        if not record.ownership.disposable:
             return
 
         def close() -> None:
@@ -173,11 +217,11 @@ class Browser:
     async def _open(self, agent: str | None, confinement: Confinement | None) -> Tab:
         self._opening += 1
         try:
-            created = await self.root.send("Target.createTarget", url="about:blank", background=True)
+            target_id = await self._profile.open_tab()
         finally:
             self._opening -= 1
-        self.remember(TabRecord(created["targetId"], Ownership(Owner.AGENT), agent, confinement))
-        return await self.attach(created["targetId"])
+        self.remember(TabRecord(target_id, Ownership(Owner.AGENT), agent, confinement))
+        return await self.attach(target_id)
 
     async def _discard_when_open(self, opening: asyncio.Task[Tab]) -> None:
         self.discard((await opening).id)
@@ -208,14 +252,19 @@ class Browser:
             self.active_tabs.put_back(tab.id, tab.id)
 
     def remember(self, record: TabRecord) -> None:
+        self.lapses.note_watching()
         if record.id in self._pages:
-            record.tab_target_id = self._pages[record.id]
+            record.tab_target_id = self._pages[record.id].tab_target_id
             self.records[record.id] = record
             self.watch_active_tabs()
+            self.on_records_change()
 
     def watch_active_tabs(self) -> None:
-        records = self.records.values()
-        self.active_tabs.watch_while(lambda: any(each.ownership.needs_watching for each in records))
+        def needed() -> bool:
+            self.lapses.note_watching()
+            return any(each.ownership.needs_watching for each in self.records.values())
+
+        self.active_tabs.watch_while(needed)
 
     def _in_front(self, tab_target_ids: set[str]) -> None:
         for record in list(self.records.values()):
@@ -224,8 +273,10 @@ class Browser:
                 self.on_front(record.id)
 
     def _mark_seen(self, record: TabRecord) -> None:
-        if record.transition(TabEvent.SEEN) and (tab := self.attached.get(record.id)):
-            tab.foreground.person_has_seen()
+        if record.transition(TabEvent.SEEN):
+            self.on_records_change()
+            if tab := self.attached.get(record.id):
+                tab.person_has_seen()
 
     def _created(self, event: Json) -> None:
         """A new tab is announced twice in a row: as a place in the tab strip, then as a page."""
@@ -236,7 +287,7 @@ class Browser:
         tab_target, self._newest_tab_target = self._newest_tab_target, {}
         if info.get("subtype"):  # a prerendered page is not a tab
             return
-        self._pages[info["targetId"]] = tab_target.get("targetId")
+        self._pages[info["targetId"]] = _Page(tab_target.get("targetId"), info.get("browserContextId"))
 
     def _detached(self, event: Json) -> None:
         reason = TabClosed("The tab was closed.")
@@ -248,7 +299,8 @@ class Browser:
 
     def _destroyed(self, event: Json) -> None:
         self._pages.pop(event["targetId"], None)
-        self.records.pop(event["targetId"], None)
+        if self.records.pop(event["targetId"], None):
+            self.on_records_change()
         if tab := self.attached.pop(event["targetId"], None):
             tab.close(TabClosed("The tab was closed."))
         self._gone.notify()

@@ -26,9 +26,9 @@ def _sweep(browser: Browser, idle_seconds: float) -> float:
             continue
         if (left := record.last_used + idle_seconds - monotonic()) > 0:
             pause = min(pause, left)
-        elif record.ownership.disposable:
+        elif record.ownership.disposable and browser.active_tabs.known:
             browser.discard(target_id)
-        elif not record.confinement:
+        elif not record.confinement and not record.ownership.disposable:
             browser.release(target_id)
     return pause
 
@@ -38,8 +38,7 @@ async def close_agent_tabs(browser: Browser) -> None:
 
     async def close_all() -> None:
         await browser.active_tabs.poll()
-        ours = [target_id for target_id, record in browser.records.items() if record.ownership.disposable]
-        await asyncio.gather(*map(browser.close_tab, ours))
+        await asyncio.gather(*map(browser.clean_up, list(browser.records)))
 
     with contextlib.suppress(ProxyError):
         await completes_within(SHUTDOWN_CLOSE_TIMEOUT, close_all())

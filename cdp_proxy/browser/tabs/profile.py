@@ -1,31 +1,77 @@
-"""Asks the browser which profile it is running."""
+"""Keeps agents in one profile. The browser itself would open each tab in the one that the person focused last."""
 
+import asyncio
 import contextlib
+from typing import NamedTuple
 
 from cdp_proxy.browser.page.bundle import STANDALONE
 from cdp_proxy.concurrency import completes_within
-from cdp_proxy.connection.session import Connection
-from cdp_proxy.errors import CommandRefused
+from cdp_proxy.connection.session import Session
+from cdp_proxy.errors import CommandRefused, WrongProfile
 from cdp_proxy.timeouts import PROFILE_TIMEOUT
+from discovery.profiles import ProfilePin
 
 
-async def profile_path(connection: Connection) -> str | None:
-    """From chrome://version in a hidden target. None when this browser will not say."""
+class ProfileInUse(NamedTuple):
+    context_id: str | None  # lasts only while the profile is loaded
+    path: str  # empty if the browser will not say
+
+
+async def profile_in_use(root: Session) -> ProfileInUse:
+    """The one that the person focused last, never incognito. Its path is from chrome://version, in a hidden target."""
+    context_id = (await root.send("Target.getBrowserContexts")).get("defaultBrowserContextId")
     found: list[str] = []
 
     async def ask(target_id: str) -> None:
-        attached = await connection.root.send("Target.attachToTarget", targetId=target_id, flatten=True)
-        session = connection.session(attached["sessionId"])
+        attached = await root.send("Target.attachToTarget", targetId=target_id, flatten=True)
+        session = root.connection.session(attached["sessionId"])
         await session.send("Page.navigate", url="chrome://version/")
-        reply = await session.send(
-            "Runtime.evaluate", expression=f"({STANDALONE['profile_path']})()", awaitPromise=True
-        )
+        reply = await session.send("Runtime.evaluate", expression=f"{STANDALONE['profile_path']}()", awaitPromise=True)
         found.append(reply["result"].get("value", ""))
 
     with contextlib.suppress(CommandRefused):
-        target = await connection.root.send("Target.createTarget", url="about:blank", hidden=True, background=True)
+        target_id = await _create_target(root, context_id, hidden=True)
         try:
-            await completes_within(PROFILE_TIMEOUT, ask(target["targetId"]))
+            await completes_within(PROFILE_TIMEOUT, ask(target_id))
         finally:
-            connection.root.post("Target.closeTarget", targetId=target["targetId"])
-    return found[0] if found and found[0] else None
+            root.post("Target.closeTarget", targetId=target_id)
+    return ProfileInUse(context_id, "".join(found))
+
+
+async def _create_target(root: Session, context_id: str | None, **options: bool) -> str:
+    """Refused unless that context is the profile in use, so a tab never lands in another."""
+    place = {"browserContextId": context_id} if context_id else {}
+    return str(
+        (await root.send("Target.createTarget", url="about:blank", background=True, **place, **options))["targetId"]
+    )
+
+
+class AgentProfile:
+    """The pinned profile, as one connection knows it."""
+
+    def __init__(self, root: Session, pin: ProfilePin, in_use: ProfileInUse) -> None:
+        self._root, self._pin = root, pin
+        self._looking = asyncio.Lock()
+        self._found = pin.accepts(in_use.path)
+        self._context_id = in_use.context_id
+
+    async def context_id(self) -> str | None:
+        if not self._found:
+            await self._look_again()
+        return self._context_id
+
+    async def open_tab(self) -> str:
+        with contextlib.suppress(CommandRefused):
+            return await _create_target(self._root, await self.context_id())
+        await self._look_again()  # another profile is in front, or ours was closed and opened again
+        return await _create_target(self._root, self._context_id)
+
+    async def _look_again(self) -> None:
+        async with self._looking:
+            in_use = await profile_in_use(self._root)
+        if not (in_use.path and self._pin.accepts(in_use.path)):
+            raise WrongProfile(
+                f"Agents work in the profile {self._pin.label}, but the browser is in another.",
+                next=f"Ask the person to click in a window of {self._pin.label}, or open one. Then try again.",
+            )
+        self._found, self._context_id = True, in_use.context_id

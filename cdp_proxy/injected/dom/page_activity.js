@@ -73,3 +73,10 @@ function isRevealing() {
 export function runsScripts() {
   return Document.prototype.querySelector.call(document, "script, body[onload], iframe") !== null;
 }
+
+/** Asks standalone/guard_tab.js. @param {string} tabId @param {number} seconds since the epoch */
+export function hadInputAfter(tabId, seconds) {
+  const guarded = !dispatchEvent(new Event(`${tabId} guarded?`, { cancelable: true })); // document.open() ends that
+  if (!guarded) return navigator.userActivation.hasBeenActive;
+  return !dispatchEvent(new CustomEvent(`${tabId} input after?`, { detail: seconds, cancelable: true }));
+}

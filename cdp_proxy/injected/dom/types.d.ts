@@ -48,7 +48,6 @@ type WalkCursor = { box: Box; next?: Node | null; listed: Node[] | null; legible
 
 /** The daemon's `Runtime.addBinding`. */
 declare function signalDaemon(message: string): void;
-declare var promptsMuted: boolean | undefined;
 
 interface CSSStyleDeclaration {
   webkitTextSecurity: string;

@@ -45,7 +45,7 @@ class RemoteApi:
         if (route := ROUTES.get((method, path))) is None:
             raise no_such_route(method, path)
         is_control = request.head.get("from") == "dashboard" and path in _DASHBOARD_CONTROLS
-        is_person = is_control and "local" not in self._service.paused_by
+        is_person = is_control and "local" not in self._service.pause.by
         caller = replace(self._caller, is_person=is_person, emit=emit)
         return await _run(route, Request(self._service, caller, path, query, request.body, request.head.get("charset")))
 

@@ -2,6 +2,7 @@
 
 from aiohttp import web
 
+from cdp_proxy.dispatch.redaction import redacted
 from cdp_proxy.dispatch.results import Binary
 from cdp_proxy.errors import ProxyError
 from cdp_proxy.json_codec import Json
@@ -22,7 +23,7 @@ for _path in STATIC_PATHS:
 
 @endpoint("GET", "/dashboard/state")
 async def state(request: Request) -> Json:
-    return await overview(request.service, request.caller)
+    return dict(redacted(await overview(request.service, request.caller)))
 
 
 @endpoint("GET", "/dashboard/thumbnail")

@@ -32,7 +32,7 @@ async def overview(service: Service, caller: Caller) -> Json:
     return {
         **{key: state[key] for key in _HEALTH_SHOWN},
         "browser": chosen and chosen.label,
-        "pausedBy": sorted(service.paused_by),
+        "pausedBy": sorted(service.pause.by),
         "tabs": tabs,
         "handoffs": [_described(each) for each in service.handoffs.pending if _may_see(caller, each)],
     }
@@ -69,7 +69,7 @@ async def show_handoff(service: Service, caller: Caller, handoff_id: str) -> Jso
 
 def _require_running(service: Service, caller: Caller) -> None:
     """A pause set on this machine also holds against a dashboard elsewhere."""
-    service.require_running(pausable=caller.confinement is not None and "local" in service.paused_by)
+    service.require_running(pausable=caller.confinement is not None and "local" in service.pause.by)
 
 
 def _may_see(caller: Caller, handoff: Handoff) -> bool:

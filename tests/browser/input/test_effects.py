@@ -114,14 +114,16 @@ def test_batch_stops_at_the_first_error(open_page):
     assert tab.eval("n") == 1
 
 
-def test_pause_stops_a_batch_at_its_next_step(api, open_page, site):
+def test_pause_stops_a_batch_in_its_running_step(api, open_page, site):
     tab = open_page("<script>n = 0</script>")
     brake = site.route(lambda _: (200, {}, api.request("/pause", "").text))
     try:
-        steps = [{"op": "eval", "expression": each} for each in (f"await fetch('{brake}'); ++n", "++n")]
-        assert tab.fails("paused", "/batch", steps)["results"] == [{"value": 1}]
+        steps = [{"op": "eval", "expression": each} for each in (f"await fetch('{brake}'); ++n", "window.ran = true")]
+        assert tab.fails("paused", "/batch", steps)["failedAt"] == 0
     finally:
         api.ok("/resume", "")
+    eventually(lambda: tab.eval("n") == 1)
+    assert tab.eval("window.ran") is None
 
 
 def test_a_password_sent_by_get_is_masked_in_the_address(open_page):

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 
 import pytest
 
@@ -28,10 +29,13 @@ def histories(count=2000):
 
 def test_only_an_agents_tab_that_the_person_has_not_seen_is_disposable():
     for opened_by, events, tab in histories():
-        first = next((each for each in events if each in (TabEvent.SEEN, TabEvent.DISCARDED)), None)
+        # A tab that is being closed can come to the front as its neighbours go, which does not count.
+        letters = "".join(each.name[0] for each in events if not each.name.startswith("HANDOFF"))
+        seen = "S" in re.sub("D[^R]*", "", letters)
+        closing = not seen and "D" in letters.rpartition("R")[2]
         assert tab.ownership.managed == (opened_by is Owner.AGENT)
-        assert tab.ownership.disposable == (opened_by is Owner.AGENT and first is not TabEvent.SEEN)
-        assert (tab.ownership.owner is Owner.CLOSING) == (opened_by is Owner.AGENT and first is TabEvent.DISCARDED)
+        assert tab.ownership.disposable == (opened_by is Owner.AGENT and not seen)
+        assert (tab.ownership.owner is Owner.CLOSING) == (opened_by is Owner.AGENT and closing)
 
 
 def test_agents_are_locked_out_exactly_while_the_person_has_taken_a_requested_handoff():
