@@ -5,6 +5,7 @@ import http.client
 import json
 import socket
 from contextlib import closing
+from io import FileIO
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -22,8 +23,12 @@ class Endpoint(NamedTuple):
     url: str
     port: int
 
-    def is_listening(self) -> bool:
-        return _listening_host(self.port) is not None
+
+class PipeEnds(NamedTuple):
+    """Our ends of the debugging pipe of a browser that we started."""
+
+    commands: FileIO
+    replies: FileIO
 
 
 def find_endpoint(browser: Browser, explicit_port: int | None) -> Endpoint:

@@ -11,17 +11,16 @@ import sys
 import threading
 from pathlib import Path
 from typing import IO
-from urllib.parse import urlsplit
 
 from discovery import paths, platforms, processes
-from discovery.endpoint import Endpoint
+from discovery.endpoint import PipeEnds
 from discovery.errors import LaunchFailed
 from discovery.identity import Browser
 
 START_SECONDS = 60
 QUIT_SECONDS = 1.3
 HANDOVER_SECONDS = 2  # a daemon that is stopping frees its profile within this time
-ANNOUNCEMENT = "DevTools listening on "
+GREETING = b'{"id":0,"method":"Browser.getVersion"}\0'
 
 
 def find_program() -> str | None:
@@ -47,24 +46,20 @@ class PrivateBrowser:
         self._guard = threading.Lock()
         self._profile_lock: IO[bytes] | None = None
         self._process: subprocess.Popen[bytes] | None = None
-        self._tether = contextlib.ExitStack()
-        self._endpoint: Endpoint | None = None
+        self._pipe: PipeEnds | None = None
         self._closed = False
 
-    def locate(self) -> Endpoint:
-        """Starts the browser unless it is running."""
-        if self._endpoint and self._endpoint.is_listening():
-            return self._endpoint
-        self._endpoint = None
+    def locate(self) -> PipeEnds:
+        """Starts the browser. It lives as long as its one connection."""
         with self._guard:
             if self._closed:
                 raise LaunchFailed("The daemon is stopping.", "Run `cdp-proxy check-deps --launch`.")
             self._quit()
-            self._process, self._tether = processes.start_tethered(self._command())
-            assert self._process.stderr
-            output = self._process.stderr
-        self._endpoint = _await_endpoint(output)
-        return self._endpoint
+            self._process, *ends = processes.start_piped(self._command())
+            process, pipe = self._process, PipeEnds(*ends)
+            self._pipe = pipe
+        _await_answer(process, pipe)
+        return pipe
 
     def close(self) -> None:
         with self._guard:
@@ -81,7 +76,7 @@ class PrivateBrowser:
                 "Install one (on Debian: apt-get install chromium) and try again.",
             )
         self._profile_lock = self._profile_lock or self._claim_profile()
-        flags = ["--remote-debugging-port=0", "--no-first-run", "--no-default-browser-check"]
+        flags = ["--no-first-run", "--no-default-browser-check"]
         flags += ["--hide-crash-restore-bubble", "--disable-background-networking", "--window-size=1280,900"]
         if not platforms.has_display():
             flags.append("--headless")
@@ -101,7 +96,8 @@ class PrivateBrowser:
             lock.close()
 
     def _quit(self) -> None:
-        self._tether.close()
+        if self._pipe:
+            self._pipe.commands.close()
         if process := self._process:
             try:
                 process.wait(QUIT_SECONDS)
@@ -111,24 +107,30 @@ class PrivateBrowser:
         self._process = None
 
 
-def _await_endpoint(output: IO[bytes]) -> Endpoint:
-    announced: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+def _await_answer(process: subprocess.Popen[bytes], pipe: PipeEnds) -> None:
+    answered: queue.SimpleQueue[bool] = queue.SimpleQueue()
     last_lines: collections.deque[str] = collections.deque(maxlen=3)
 
     def drain() -> None:  # for the browser's whole life, since a full pipe would block it
-        with output:
-            for raw in output:
-                line = raw.decode(errors="replace").strip()
-                if line.startswith(ANNOUNCEMENT):
-                    announced.put(line.removeprefix(ANNOUNCEMENT))
-                elif line:
-                    last_lines.append(line)
-        announced.put(None)
+        assert process.stderr
+        with process.stderr as output:
+            for raw in filter(bytes.strip, output):
+                last_lines.append(raw.decode(errors="replace").strip())
 
-    threading.Thread(target=drain, daemon=True).start()
+    def greet() -> None:
+        with contextlib.suppress(OSError, ValueError):
+            pipe.commands.write(GREETING)
+        while (byte := pipe.replies.read(1)) not in (b"\0", b""):
+            pass
+        answered.put(bool(byte))
+
+    draining = threading.Thread(target=drain, daemon=True)
+    draining.start()
+    threading.Thread(target=greet, daemon=True).start()
     try:
-        if url := announced.get(timeout=START_SECONDS):
-            return Endpoint(url, urlsplit(url).port or 0)
+        if answered.get(timeout=START_SECONDS):
+            return
+        draining.join(QUIT_SECONDS)
         fault = "exited as it started"
     except queue.Empty:
         fault = f"did not start within {START_SECONDS} s"

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from io import FileIO
 from typing import IO, Any
 
 if sys.platform == "win32":
@@ -59,19 +60,12 @@ else:
         os.execv(command[0], command)
 
 
-def start_tethered(browser_command: list[str]) -> tuple[subprocess.Popen[bytes], contextlib.ExitStack]:
-    """Starts a browser that quits in good order when the returned tether is closed, or when we die.
-
-    The tether is Chromium's debugging pipe. Nothing is ever sent on it.
-    """
-    with contextlib.ExitStack() as theirs, contextlib.ExitStack() as tether:
-        commands, commands_end = os.pipe()
-        replies_end, replies = os.pipe()
-        for stack, descriptors in ((theirs, (commands, replies)), (tether, (commands_end, replies_end))):
-            for descriptor in descriptors:
-                stack.callback(os.close, descriptor)
-        process = _start_with_pipes([*browser_command, "--remote-debugging-pipe"], commands, replies)
-        return process, tether.pop_all()
+def start_piped(browser_command: list[str]) -> tuple[subprocess.Popen[bytes], FileIO, FileIO]:
+    """Also gives the pipe's ends for commands and replies. The browser quits when the first closes, or we die."""
+    (commands, our_commands), (our_replies, replies) = os.pipe(), os.pipe()
+    ours = FileIO(our_commands, "w"), FileIO(our_replies)
+    with FileIO(commands), FileIO(replies, "w"):
+        return _start_with_pipes([*browser_command, "--remote-debugging-pipe"], commands, replies), *ours
 
 
 def try_lock(file: IO[bytes]) -> bool:

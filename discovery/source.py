@@ -3,7 +3,7 @@
 import contextlib
 from pathlib import Path
 
-from discovery.endpoint import Endpoint, find_endpoint, how_to_enable
+from discovery.endpoint import Endpoint, PipeEnds, find_endpoint, how_to_enable
 from discovery.errors import DiscoveryError, WrongProfile
 from discovery.identity import Browser, choose, explicit_port, same_browser
 from discovery.private_browser import PrivateBrowser
@@ -28,7 +28,7 @@ class BrowserSource:
         """None while the choice is unset or invalid."""
         return self._private.identity if self._private else self._chosen
 
-    def locate(self) -> Endpoint:
+    def locate(self) -> Endpoint | PipeEnds:
         if self._private:
             return self._private.locate()
         browser = self._chosen if self.pinned and self._chosen else self._choose()

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from cdp_proxy.connection import session
+from discovery.endpoint import Endpoint
 from tests.support.apps import serve_django_admin, serve_python_docs, serve_web_apps
 from tests.support.chromium import Chromium, Person, Screen
 from tests.support.commands import Terminal
@@ -150,5 +151,5 @@ def own_home(tmp_path, monkeypatch):
 async def wire(monkeypatch):
     """A connection, and the fake socket under it."""
     monkeypatch.setattr(session, "WebSocket", FakeSocket)
-    connection = session.Connection("ws://unused")
+    connection = session.Connection(Endpoint("ws://unused", 9222))
     return connection, connection._socket

@@ -17,9 +17,9 @@ log = logging.getLogger(__name__)
 
 
 class Connector(Generic[Context]):
-    """`prepare` turns a fresh connection and its port into the context that callers get."""
+    """`prepare` turns a fresh connection into the context that callers get."""
 
-    def __init__(self, source: BrowserSource, prepare: Callable[[Connection, int], Awaitable[Context]]) -> None:
+    def __init__(self, source: BrowserSource, prepare: Callable[[Connection], Awaitable[Context]]) -> None:
         self.source = source
         self.state: Literal["disconnected", "discovering", "connecting", "connected"] = "disconnected"
         self.attempts = 0
@@ -68,7 +68,7 @@ class Connector(Generic[Context]):
         endpoint = await asyncio.to_thread(self.source.locate)
         self.state = "connecting"
         self.on_change()
-        self.connection = connection = Connection(endpoint.url)
+        self.connection = connection = Connection(endpoint)
         connection.on_close.append(self._lost)
         try:
             await connection.open()
@@ -76,10 +76,10 @@ class Connector(Generic[Context]):
             if isinstance(error, InvalidStatus) and b"Connection rejected" in error.response.body:
                 raise AuthorizationDenied("The person declined the remote debugging prompt.") from None
             raise BrowserUnavailable(
-                f"Port {endpoint.port} did not answer as a browser's debugging port ({error}).",
+                f"Port {connection.port} did not answer as a browser's debugging port ({error}).",
                 next="Start the browser and allow debugging at chrome://inspect/#remote-debugging.",
             ) from None
-        context = await self._prepare(connection, endpoint.port)
+        context = await self._prepare(connection)
         if connection.root.closed:
             raise connection.root.closed
         self.source.pin()

@@ -7,10 +7,12 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
+from cdp_proxy.connection.pipe import Pipe
 from cdp_proxy.connection.trace import trace
 from cdp_proxy.connection.websocket import WebSocket
 from cdp_proxy.errors import BrowserUnavailable, CommandRefused, ProxyError
 from cdp_proxy.json_codec import Json, to_json
+from discovery.endpoint import Endpoint, PipeEnds
 
 Listener = Callable[[Json], object]
 
@@ -92,13 +94,18 @@ class Session:
 
 
 class Connection:
-    def __init__(self, url: str) -> None:
+    def __init__(self, endpoint: Endpoint | PipeEnds) -> None:
         self.loop = asyncio.get_running_loop()
         self.root = Session(self, "")
         self.sessions = {"": self.root}
         self.on_close: list[Callable[[ProxyError], object]] = []
         self._ids = itertools.count(1)
-        self._socket = WebSocket(url, self._receive, self.close)
+        self.port = endpoint.port if isinstance(endpoint, Endpoint) else None
+        self._socket = (
+            WebSocket(endpoint.url, self._receive, self.close)
+            if isinstance(endpoint, Endpoint)
+            else Pipe(endpoint, self._receive, self.close)
+        )
 
     async def open(self) -> None:
         await self._socket.open()

@@ -79,7 +79,7 @@ class Service:
         self._save()
         await asyncio.to_thread(self.connector.source.close)
 
-    async def _prepare(self, connection: Connection, port: int) -> Browser:
+    async def _prepare(self, connection: Connection) -> Browser:
         source = self.connector.source
         launched = source.browser is not None and source.browser.source == "launched"
         in_use = await profile_in_use(connection.root)
@@ -88,7 +88,7 @@ class Service:
         for tab in self._orphans:
             self.records[tab.id] = TabRecord(_ownership=Ownership(Owner.AGENT), **tab.model_dump())
         self._orphans = []
-        browser = Browser(connection, port, self.settings.port, self.records, profile)
+        browser = Browser(connection, self.settings.port, self.records, profile)
         browser.verified = verified
         adopt_popups(browser)
         follow_downloads(browser)

@@ -1,5 +1,7 @@
 """The browser of --launch."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import psutil
 import pytest
 
@@ -47,6 +49,24 @@ def test_it_has_a_window_when_there_is_a_screen_and_survives_a_restart(terminal,
         assert (health["browser"]["source"], health["headless"]) == ("launched", False)
         assert cookies(terminal.api, site) == "login=yes"
         terminal.ok("stop", "--force")
+
+
+def test_it_listens_on_no_port_and_its_pipe_carries_large_and_concurrent_calls(terminal, site):
+    terminal.ok("check-deps", "--launch")
+    tab, browser = terminal.api.open(site.page("<p>")), browser_process(terminal)
+    texts = [letter * size for letter in "a中" for size in (1, 70_000, 3_000_000)]
+    with ThreadPoolExecutor(len(texts)) as pool:
+        assert list(pool.map(lambda text: tab.eval(f"'{text}\\0'"), texts)) == [f"{text}\0" for text in texts]
+    sockets = [each for process in (browser, *browser.children(recursive=True)) for each in open_sockets(process)]
+    assert [each for each in sockets if each.status == psutil.CONN_LISTEN] == []
+    assert terminal.health()["chromePort"] is None
+
+
+def open_sockets(process):
+    try:
+        return process.net_connections("tcp")
+    except psutil.NoSuchProcess:
+        return []
 
 
 def test_it_is_started_again_after_a_crash(terminal):

@@ -28,11 +28,11 @@ class _Page(NamedTuple):
 
 class Browser:
     def __init__(
-        self, connection: Connection, port: int, daemon_port: int, records: dict[str, TabRecord], profile: AgentProfile
+        self, connection: Connection, daemon_port: int, records: dict[str, TabRecord], profile: AgentProfile
     ) -> None:
-        self.port, self.records, self._profile = port, records, profile
+        self.port, self.records, self._profile = connection.port, records, profile
         self.root = root = connection.root
-        self.own_ports = frozenset({port, daemon_port})
+        self.own_ports = frozenset(filter(None, (connection.port, daemon_port)))
         self.headless = False
         self.verified = False
         self.attached: dict[str, Tab] = {}

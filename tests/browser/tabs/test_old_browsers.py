@@ -15,7 +15,7 @@ pytestmark = pytest.mark.pure
 @pytest.mark.parametrize(("said", "closed"), [({"embedderData": {"tabActive": False}}, True), ({}, False)])
 async def test_a_clean_up_closes_a_tab_only_if_it_is_known_not_to_be_in_front(wire, clean_up, said, closed):
     connection, socket = wire
-    browser = Browser(connection, 9222, 3456, {}, profile=None)
+    browser = Browser(connection, 3456, {}, profile=None)
 
     def answer(command):
         socket.receive(id=command["id"], result={"targetInfos": [{"targetId": "tab", **said}]})
