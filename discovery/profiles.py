@@ -10,6 +10,8 @@ class ProfilePin:
     def __init__(self, wanted: str) -> None:
         self._wanted = wanted
         self.folder = self.name = ""
+        self.found = False
+        self.context_id: str | None = None  # the browser's name for it, when it was last found
 
     @property
     def label(self) -> str:

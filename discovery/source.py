@@ -18,6 +18,7 @@ class BrowserSource:
         self._private = PrivateBrowser() if launch else None
         self._chosen: Browser | None = None
         self._explicit_port: int | None = None
+        self.launches = launch
         self.pinned = False
         if not launch:
             with contextlib.suppress(DiscoveryError):  # reported by locate()

@@ -150,6 +150,7 @@ async def _find_target(call: Call, operation: Operation, params: TabParams) -> N
     call.use(tab)
     if operation.needs is not Needs.TAB:
         await tab.ready()
+        await browser.lapses.checked(tab.id)  # before our own input can hide the person's
         if page_id != params.target:
             call.frame = await browser.frame_of(tab, params.target)
         call.frame.require_usable()

@@ -18,6 +18,7 @@ class SavedTab(BaseModel):
     tab_target_id: str | None
     agent: str | None
     agent_input_until: int
+    remote: bool
 
 
 class SavedState(BaseModel):

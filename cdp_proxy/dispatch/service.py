@@ -31,7 +31,7 @@ class Service:
     def __init__(self, settings: Settings, source: BrowserSource) -> None:
         self.settings = settings
         self.records: dict[str, TabRecord] = {}
-        self.profile_pin = ProfilePin(settings.profile)
+        self.profile_pin = ProfilePin("" if source.launches else settings.profile)
         self.feed = Feed()
         self.files = OutputFiles()
         self.inspector = Inspector(settings.challenge_enabled, settings.challenge_min_score)
@@ -81,12 +81,12 @@ class Service:
 
     async def _prepare(self, connection: Connection) -> Browser:
         source = self.connector.source
-        launched = source.browser is not None and source.browser.source == "launched"
         in_use = await profile_in_use(connection.root)
-        verified = launched or source.verify(in_use.path)
+        verified = source.launches or source.verify(in_use.path)
         profile = AgentProfile(connection.root, self.profile_pin, in_use)
         for tab in self._orphans:
-            self.records[tab.id] = TabRecord(_ownership=Ownership(Owner.AGENT), **tab.model_dump())
+            owner = Owner.CLOSING if tab.remote else Owner.AGENT  # nothing has confined it since
+            self.records[tab.id] = TabRecord(_ownership=Ownership(owner), **tab.model_dump(exclude={"remote"}))
         self._orphans = []
         browser = Browser(connection, self.settings.port, self.records, profile)
         browser.verified = verified

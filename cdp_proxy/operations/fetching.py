@@ -100,7 +100,7 @@ class _Fetcher:
         if tab := self._tab:
             await call.browser.lapses.checked(tab.id)
             same_document = tab.frames.main.url.partition("#")[0] == url.partition("#")[0] or "#" in url
-            ours = tab.record.ownership.disposable
+            ours = tab.record.ownership.disposable and tab.id not in call.browser.lapses.unanswered
             if self._pages >= _PAGES_PER_TAB or same_document or tab.session.blocked_by or not ours:
                 self._drop_tab()
         if self._tab is None:

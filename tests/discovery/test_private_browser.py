@@ -52,7 +52,7 @@ def test_it_has_a_window_when_there_is_a_screen_and_survives_a_restart(terminal,
 
 
 def test_it_listens_on_no_port_and_its_pipe_carries_large_and_concurrent_calls(terminal, site):
-    terminal.ok("check-deps", "--launch")
+    terminal.ok("check-deps", "--launch", WEB_ACCESS_PROFILE="Meant for another browser")
     tab, browser = terminal.api.open(site.page("<p>")), browser_process(terminal)
     texts = [letter * size for letter in "a中" for size in (1, 70_000, 3_000_000)]
     with ThreadPoolExecutor(len(texts)) as pool:

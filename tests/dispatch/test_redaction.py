@@ -30,10 +30,19 @@ def test_any_password_is_masked_and_the_text_around_it_kept():
         "https://ann@a.test/ at 10:30 with ann@mail.test",
         "postgres://user:example@localhost/db",
         "Forgot your password? password=",
+        "if(a&&password==b){go('/?pwd=1')}",
+        "[http://a.test:8080](mailto:ann@mail.test)",
+        "https://a.test/?reset_password_token=1&passwordless=true",
     ],
 )
 def test_other_text_is_left_alone(text):
     assert redacted(text) == text
+
+
+@pytest.mark.pure
+def test_a_password_ends_where_its_address_does():
+    assert redacted("https://a.test/?password=ab)c'd中") == "https://a.test/?password=***"
+    assert redacted("链接 https://a.test/?pwd=abcd提取码在此") == "链接 https://a.test/?pwd=***提取码在此"
 
 
 @pytest.mark.parametrize("form", ["//ann:hunter2@{}", "//{}?password=hunter2"])

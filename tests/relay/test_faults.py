@@ -15,6 +15,7 @@ import pytest
 from cdp_proxy.relay.client.dialer import backoff
 from cdp_proxy.timeouts import FETCH_CLOSE_TIMEOUT
 from tests.support.cable import Cable
+from tests.support.daemon import Daemon
 from tests.support.relay import Relay, dialling_daemon, machine_key, paired_daemon
 from tests.support.site import Site
 from tests.support.waiting import TIMEOUT, eventually
@@ -194,3 +195,13 @@ def test_the_key_is_not_sent_to_another_users_port(tmp_path):
         with dialling_daemon(f"http://127.0.0.1:{int(other.stdout.readline())}", tmp_path) as daemon:
             eventually(lambda: "another user" in relay_detail(daemon))
         assert other.stdout.read() == "b''\n"
+
+
+def test_the_next_daemon_closes_a_killed_ones_remote_tabs(relay, headless, site, tmp_path):
+    with paired_daemon(relay, tmp_path / "home", headless) as killed:
+        remote, local = killed.remote.open(), killed.open()
+        eventually(lambda: any(local.id in file.read_text() for file in killed.home.rglob("daemon-*.json")))
+        killed.process.kill()
+    with Daemon(killed.home, headless, CDP_PROXY_PORT=killed.port) as daemon:
+        eventually(lambda: remote.id not in {each["targetId"] for each in daemon.ok("/targets")})
+        assert [each["targetId"] for each in daemon.ok("/targets") if each["managed"]] == [local.id]

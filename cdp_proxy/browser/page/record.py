@@ -46,6 +46,10 @@ class TabRecord:
     def ownership(self) -> Ownership:
         return self._ownership.under(self.opener.ownership) if self.opener else self._ownership
 
+    @property
+    def remote(self) -> bool:
+        return self.confinement is not None
+
     def transition(self, event: TabEvent) -> bool:
         """Whether the event changed anything."""
         before, self._ownership = self._ownership, self._ownership.after(event)

@@ -55,6 +55,7 @@ class Browser:
         version = self.root.send("Browser.getVersion")
         await self.root.send("Target.setDiscoverTargets", discover=True, filter=[{"type": "tab"}, {"type": "page"}])
         self.headless = "Headless" in (await version)["userAgent"]
+        self.lapses.possible = not self.headless
         for target_id in self.records.keys() - self._pages.keys():
             del self.records[target_id]
         closing = [record for record in self.records.values() if record.transition(TabEvent.RECONNECTED)]
@@ -68,11 +69,14 @@ class Browser:
 
     async def pages(self) -> list[Json]:
         """Of the agents' profile."""
-        context_id = await self._profile.context_id()
+        context_id = await self._agents_context()
         found = (await self.root.send("Target.getTargets", filter=[{"type": "page"}]))["targetInfos"]
         return [
             info for info in found if not info.get("subtype") and context_id in (None, info.get("browserContextId"))
         ]
+
+    async def _agents_context(self) -> str | None:
+        return await self._profile.context_id({page.context_id for page in self._pages.values()})
 
     async def open_tab(self, agent: str | None, confinement: Confinement | None) -> Tab:
         """A blank managed tab. If the caller is cancelled, the tab is closed: nobody would know its id."""
@@ -114,7 +118,7 @@ class Browser:
             if info.get("type") != "iframe" or not current:
                 raise TargetNotFound(f"No tab has the id {target_id[:100]!r}.")
         page = self._pages[current]
-        if await self._profile.context_id() not in (None, page.context_id):
+        if current not in self.records and await self._agents_context() not in (None, page.context_id):
             raise TargetNotFound(f"No tab of the agents' profile has the id {target_id!r}.")
         return current
 
@@ -148,10 +152,8 @@ class Browser:
     async def clean_up(self, target_id: str) -> bool:
         """Closes a tab if nothing of the person's can be in it, and says whether it is gone."""
         await self.lapses.checked(target_id)
-        if record := self.records.get(target_id):
-            if not (record.ownership.disposable and self.active_tabs.known):
-                return False
-            self._close_now(record)
+        if (record := self.records.get(target_id)) and not (self.active_tabs.known and self._close_if_unused(record)):
+            return False
         await self.gone(target_id)
         return True
 
@@ -164,18 +166,20 @@ class Browser:
         """Closes a disposable tab without asking it or waiting. Any other stays."""
         if (record := self.records.get(target_id)) is None:
             return
-        self.lapses.note_watching()
         if not self.active_tabs.known:
             self.lapses.check(record)
-        if check := self.lapses.checking.get(target_id):
-            check.add_done_callback(lambda _: self._close_now(record))
+        if check := self.lapses.pending_check(target_id):
+            check.add_done_callback(lambda _: self._close_if_unused(record))
         else:
+            self._close_if_unused(record)
+
+    def _close_if_unused(self, record: TabRecord) -> bool:
+        if unused := record.ownership.disposable and record.id not in self.lapses.unanswered:
             self._close_now(record)
+        return unused
 
     def _close_now(self, record: TabRecord) -> None:
         target_id = record.id
-        if not record.ownership.disposable:
-            return
 
         def close() -> None:
             self.root.post("Target.closeTarget", targetId=target_id)
@@ -299,6 +303,7 @@ class Browser:
 
     def _destroyed(self, event: Json) -> None:
         self._pages.pop(event["targetId"], None)
+        self.lapses.unanswered.discard(event["targetId"])
         if self.records.pop(event["targetId"], None):
             self.on_records_change()
         if tab := self.attached.pop(event["targetId"], None):

@@ -11,7 +11,7 @@ from cdp_proxy.browser.page.record import TabRecord
 from cdp_proxy.browser.page.scripts import scripts
 from cdp_proxy.browser.page.tab import Tab
 from cdp_proxy.concurrency import BackgroundTasks
-from cdp_proxy.errors import DialogOpen, DocumentGone, Forbidden, TabCrashed
+from cdp_proxy.errors import DocumentGone, Forbidden, ProxyError, TabCrashed
 from cdp_proxy.timeouts import FIRST_ANSWER_TIMEOUT, WATCH_LAPSE_TIMEOUT
 
 
@@ -23,6 +23,8 @@ class Lapses:
         attach: Callable[[str], Awaitable[Tab]],
         on_used: Callable[[TabRecord], object],
     ) -> None:
+        self.possible = True  # nobody can use a headless browser
+        self.unanswered: set[str] = set()  # no clean-up closes these, and each asks again
         self.checking: dict[str, asyncio.Task[None]] = {}
         self._records, self._tasks, self._attach, self._on_used = records, tasks, attach, on_used
         self._watched_at = 0.0  # by the wall clock, which also runs while the machine sleeps
@@ -35,36 +37,42 @@ class Lapses:
                 self.check(record)
 
     def check(self, record: TabRecord) -> None:
-        if record.ownership.disposable and record.id not in self.checking:
+        if self.possible and record.ownership.disposable and record.id not in self.checking:
             self.checking[record.id] = task = self._tasks.spawn(self._check(record))
             task.add_done_callback(lambda _: self.checking.pop(record.id))
 
-    async def checked(self, target_id: str) -> None:
-        """Returns once the tab's record can be trusted."""
+    def pending_check(self, target_id: str) -> asyncio.Task[None] | None:
         self.note_watching()
-        if task := self.checking.get(target_id):
+        if target_id in self.unanswered and (record := self._records.get(target_id)):
+            self.check(record)
+        return self.checking.get(target_id)
+
+    async def checked(self, target_id: str) -> None:
+        if task := self.pending_check(target_id):
             await asyncio.wait([task])
 
     async def _check(self, record: TabRecord) -> None:
-        try:
+        self.unanswered.add(record.id)
+        with contextlib.suppress(TimeoutError, ProxyError):
             async with asyncio.timeout(FIRST_ANSWER_TIMEOUT):
-                used = await _had_persons_input(await self._attach(record.id))
-        except (TimeoutError, DialogOpen):
-            used = True  # it cannot say, so it is kept
-        except (TabCrashed, Forbidden):
-            used = False  # nothing of a page is left in it
-        if used:
-            self._on_used(record)
+                if await _had_persons_input(await self._attach(record.id)):
+                    self._on_used(record)
+            self.unanswered.discard(record.id)
 
 
 async def _had_persons_input(tab: Tab) -> bool:
     def ask(frame: Frame) -> Awaitable[bool]:
         return scripts.had_input_after(frame, tab.id, tab.record.agent_input_until)
 
+    main = tab.frames.main
     while True:
-        with contextlib.suppress(DocumentGone):
+        try:
             await tab.ready()
-            main = tab.frames.main
             others = (ask_child(frame, ask) for frame in tab.frames if frame is not main)
             return await ask(main) or any(await asyncio.gather(*others))
-        await tab.changed()
+        except DocumentGone:
+            await tab.changed()
+        except TabCrashed:
+            return False
+        except Forbidden:  # only the person gets a page of our own ports to load
+            return not main.document.unreachable

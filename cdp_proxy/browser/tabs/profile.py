@@ -1,6 +1,5 @@
 """Keeps agents in one profile. The browser itself would open each tab in the one that the person focused last."""
 
-import asyncio
 import contextlib
 from typing import NamedTuple
 
@@ -51,27 +50,33 @@ class AgentProfile:
 
     def __init__(self, root: Session, pin: ProfilePin, in_use: ProfileInUse) -> None:
         self._root, self._pin = root, pin
-        self._looking = asyncio.Lock()
-        self._found = pin.accepts(in_use.path)
-        self._context_id = in_use.context_id
+        self._fits(in_use)
 
-    async def context_id(self) -> str | None:
-        if not self._found:
+    async def context_id(self, with_tabs: set[str | None]) -> str | None:
+        """None if the browser names no contexts. `with_tabs` are those that hold a tab now."""
+        if not self._pin.found or (with_tabs and self._pin.context_id not in with_tabs | {None}):
             await self._look_again()
-        return self._context_id
+        return self._pin.context_id
 
     async def open_tab(self) -> str:
-        with contextlib.suppress(CommandRefused):
-            return await _create_target(self._root, await self.context_id())
+        if self._pin.found:
+            with contextlib.suppress(CommandRefused):
+                return await _create_target(self._root, self._pin.context_id)
         await self._look_again()  # another profile is in front, or ours was closed and opened again
-        return await _create_target(self._root, self._context_id)
+        return await _create_target(self._root, self._pin.context_id)
+
+    def _fits(self, in_use: ProfileInUse) -> bool:
+        pin = self._pin
+        if fits := (pin.found and in_use.context_id == pin.context_id) or pin.accepts(in_use.path):
+            pin.found, pin.context_id = True, in_use.context_id
+        return fits
 
     async def _look_again(self) -> None:
-        async with self._looking:
-            in_use = await profile_in_use(self._root)
-        if not (in_use.path and self._pin.accepts(in_use.path)):
+        in_use = await profile_in_use(self._root)
+        # Without a folder to compare, another context can only be taken for another profile.
+        unnamed = self._pin.found and not self._pin.folder and in_use.context_id != self._pin.context_id
+        if unnamed or not self._fits(in_use):
             raise WrongProfile(
                 f"Agents work in the profile {self._pin.label}, but the browser is in another.",
                 next=f"Ask the person to click in a window of {self._pin.label}, or open one. Then try again.",
             )
-        self._found, self._context_id = True, in_use.context_id

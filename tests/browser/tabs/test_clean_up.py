@@ -101,6 +101,17 @@ def test_a_draft_typed_while_the_daemon_was_frozen(desk, site, tmp_path):
         require_only_the_used_one_kept(daemon, desk, used, untouched)
 
 
+def test_a_tab_that_cannot_say_is_kept_until_it_can(desk, site, tmp_path):
+    with Daemon(tmp_path, desk.browser) as daemon:
+        tab = daemon.open(site.page("<p>"), agent="ann")
+        assert "dialog" in tab.ok("/eval", "alert()")
+        with frozen(daemon):
+            desk.person.evaluate(desk.home, "new Promise(done => setTimeout(done, 2100))")
+        assert daemon.ok("/close", agent="ann")["kept"] == [tab.id]
+        tab.ok("/dialog", "", accept=1)
+        assert daemon.ok("/close", agent="ann") == {"success": True, "closed": 1}
+
+
 def test_the_next_daemon_takes_back_a_killed_ones_tabs_but_keeps_a_draft(desk, site, tmp_path):
     with Daemon(tmp_path, desk.browser) as killed:
         used, untouched = two_filled_tabs(killed, site, desk)

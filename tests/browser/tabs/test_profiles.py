@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from discovery.profiles import ProfilePin
+from tests.support.cable import Cable
 from tests.support.chromium import QUIET, Chromium, Person, Screen
 from tests.support.daemon import Daemon
 from tests.support.waiting import TIMEOUT, eventually
@@ -56,6 +57,20 @@ def test_agents_keep_to_the_profile_of_the_first_connection(windows, site, tmp_p
         assert daemon.open(site.page("<p>")).eval("document.cookie") == "who=work"
         listed = {each["targetId"] for each in daemon.ok("/targets")}
         assert listed & set(tabs.values()) == {tabs["work"]}
+
+
+def test_a_reconnect_while_the_person_is_in_another_profile_loses_no_tab(windows, site, tmp_path):
+    browser, tabs, focus = windows
+    focus("work")
+    with Cable(browser.port) as cable, Daemon(tmp_path, browser, WEB_ACCESS_CDP_PORT=cable.port) as daemon:
+        tab = daemon.open(site.page("<p>"))
+        focus("home")
+        cable.cut()
+        eventually(lambda: not daemon.ok("/health")["connected"])
+        listed = {each["targetId"] for each in daemon.ok("/targets")}
+        assert {tab.id, tabs["work"]} <= listed and tabs["home"] not in listed
+        daemon.fails("wrong_profile", "/new", "")
+        assert tab.ok("/close") == {"success": True}
 
 
 def test_incognito_is_neither_listed_nor_touched_nor_used(windows, site, tmp_path):
