@@ -10,7 +10,7 @@ _IN_USERINFO = re.compile(r'((?:https?|wss?|ftp)://[^\s/?#:"<>\[\]]*:)[^\s/?#"<>
 # A form that is sent by GET puts its password field in the address.
 _IN_QUERY = re.compile(r"([?&#](?:[^?&=#]{0,40}passw(?:or)?d(?!less|_?token)\w{0,20}|pass|pwd?)=)[^&#]+", re.IGNORECASE)
 _WHOLE_ADDRESS = re.compile(r"(?:\w+://)?[\w.:@*\[\]-]+/\S*")  # an untitled page's title has no scheme
-_ADDRESS_IN_TEXT = re.compile(r"https?://[\w%+*.~!$&,;:@/=?#\[\]-]+", re.ASCII | re.IGNORECASE)
+_ADDRESS_IN_TEXT = re.compile(r"(?:https?|wss?|ftp)://[\w%+*.~!$&,;:@/=?#\[\]-]+", re.ASCII | re.IGNORECASE)
 
 
 def redacted(value: Any) -> Any:

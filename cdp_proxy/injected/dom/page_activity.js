@@ -80,3 +80,5 @@ export function hadInputAfter(tabId, seconds) {
   if (!guarded) return navigator.userActivation.hasBeenActive;
   return !dispatchEvent(new CustomEvent(`${tabId} input after?`, { detail: seconds, cancelable: true }));
 }
+
+export const hasPainted = () => performance.getEntriesByType("paint").length > 0;

@@ -4,5 +4,5 @@ export { pointOutsideFrame, viewportSize } from "../dom/geometry.js";
 export { boundsOf } from "./actionability.js";
 export { findClickPoint, hitTestFrame, hitTestPoint, prepareScriptClick, scriptClick } from "./clicks.js";
 export { findDropPoint, stopWatchingDrag, wasDropRefused, watchDrag } from "./drops.js";
-export { hasPainted, stopExpectingInput } from "./input_receipt.js";
+export { stopExpectingInput } from "./input_receipt.js";
 export { findScroller, scrollElement, scrollPosition } from "./scrolling.js";

@@ -46,5 +46,3 @@ function withholdNativeMenu(event, abortSignal) {
 export function stopExpectingInput() {
   pendingReceipt?.abort();
 }
-
-export const hasPainted = () => performance.getEntriesByType("paint").length > 0;
