@@ -1,6 +1,7 @@
 """Walls and ordinary pages, judged through a real browser."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,9 @@ WALLS = Path(__file__).parents[3] / "shared" / "walls"
 SAVED = json.loads((WALLS / "manifest.json").read_text("utf-8")) if WALLS.exists() else []
 # These described the bytes as they were sent then.
 TRANSPORT_HEADERS = {"content-length", "content-encoding", "transfer-encoding", "connection"}
+MAY_NAVIGATE = re.compile(
+    rb"http-equiv=.?refresh|location\.(?:reload|replace|assign)|location(?:\.href)? ?=[^=]|\.submit\(", re.I
+)
 TURNSTILE = '<div class="cf-turnstile" data-sitekey="k"></div>'
 ARTICLE = "<h1>Otters</h1>" + "<p>Otters hold hands while they sleep, so as not to drift apart.</p>" * 80
 OPTIONS = "<script>(function(){window._cf_chl_opt={cType:'managed'}})()</script>"
@@ -26,7 +30,11 @@ saved_pages = pytest.mark.parametrize("saved", SAVED, ids=[Path(saved["file"]).s
 
 def open_saved(visit, site, saved, status, headers):
     # One page leaves for its home site unless its address says "local".
-    return visit(site.page((WALLS / saved["file"]).read_bytes(), status, headers, host="local.test"))[1]
+    html = (WALLS / saved["file"]).read_bytes()
+    tab, reply = visit(site.page(html, status, headers, host="local.test"))
+    if "refresh" in headers or MAY_NAVIGATE.search(html):  # or it would race with the next test's navigation
+        tab.ok("/close")
+    return reply
 
 
 def expected_of(saved):
